@@ -1,0 +1,36 @@
+"""What users are told when their input is at fault."""
+
+from __future__ import annotations
+
+import importlib
+from types import ModuleType
+
+
+class SpeechsegError(Exception):
+    """Names the file or setting, the cause and the cure."""
+
+    def __init__(self, subject: object, cause: str, cure: str) -> None:
+        super().__init__(str(subject), cause, cure)
+        self.subject, self.cause, self.cure = str(subject), cause, cure
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.cause}. {self.cure}"
+
+
+class SpeechsegWarning(UserWarning):
+    """The input was usable, but something in it was repaired or left aside."""
+
+
+def unreadable(path: object, error: OSError) -> SpeechsegError:
+    return SpeechsegError(path, f"it could not be read ({error.strerror})", "Check its path and permissions.")
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise SpeechsegError(
+            purpose,
+            f"this needs {error.name}, which the [{extra}] extra brings",
+            f'In speechseg\'s source folder, run: pip install ".[{extra}]"',
+        ) from error

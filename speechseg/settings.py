@@ -1,0 +1,74 @@
+"""The choices that the command line, recipes and Python share."""
+
+from __future__ import annotations
+
+import difflib
+from typing import Any, Literal, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from speechseg.errors import SpeechsegError
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class WindowSettings(Settings):
+    stride: int | None = Field(6, ge=1)
+    """The k of SS-k, in sentences; None is SP, a single prediction for each sentence."""
+    weighting: Literal["uniform", "linear", "polynomial", "loss"] = "polynomial"
+    k: int = Field(5, ge=1)
+    p: float = Field(2, gt=0)
+    epsilon: float = Field(0.1, gt=0, le=1)
+
+
+class BreakSettings(Settings):
+    length: Literal["short", "medium", "long"] = "medium"
+    threshold: float | None = Field(None, ge=0, le=1)
+    min_sentences: int = Field(1, ge=1)
+    max_words: int | None = Field(None, ge=1)
+
+
+class Options(Settings):
+    """Everything that bears on one recording's result."""
+
+    model: str | None = None
+    use_audio: bool = True
+    keep_breaks: bool = False
+    punctuate: bool = False
+    asr_model: str = "openai/whisper-base"
+    device: str = Field("cpu", pattern=r"^(cpu|cuda(:\d+)?)$")
+    windows: WindowSettings = WindowSettings()
+    breaks: BreakSettings = BreakSettings()
+
+
+SettingsT = TypeVar("SettingsT", bound=BaseModel)
+
+
+def checked(kind: type[SettingsT], values: Any, subject: object) -> SettingsT:
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        key = ".".join(map(str, fault["loc"]))
+        if fault["type"] not in ("extra_forbidden", "invalid_key"):
+            reason = fault["msg"].removeprefix("Value error, ")
+            given = "" if isinstance(fault["input"], dict) else f" {str(fault['input'])[:60]!r}"
+            cause = f"the value{given} of '{key}' is wrong: {reason[0].lower()}{reason[1:]}"
+            raise SpeechsegError(subject, cause, "Correct it.") from error
+        known = _keys(kind)
+        typed = ".".join(part for part in key.split(".") if not part.isdigit())
+        near = [name for name in known if name.endswith(f".{typed}")] or difflib.get_close_matches(typed, known, 1)
+        cure = f"Did you mean '{near[0]}'?" if near else f"The keys are: {', '.join(kind.model_fields)}."
+        raise SpeechsegError(subject, f"there is no key '{key}'", cure) from error
+
+
+def _keys(kind: type[BaseModel]) -> list[str]:
+    keys = []
+    for name, field in kind.model_fields.items():
+        keys.append(name)
+        for inner in (field.annotation, *get_args(field.annotation)):
+            if isinstance(inner, type) and issubclass(inner, BaseModel):
+                keys += [f"{name}.{key}" for key in _keys(inner)]
+    return keys
