@@ -1,0 +1,219 @@
+"""Finding the inputs, and telling which files are one recording."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from speechseg.errors import SpeechsegError
+from speechseg.io.readers import is_corpus, looks_timed
+
+AUDIO_SUFFIXES = (
+    *(".wav", ".flac", ".aiff", ".aif", ".sph", ".opus", ".ogg", ".oga", ".mp3", ".m4a", ".m4b", ".aac", ".wma"),
+    *(".mka", ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".mpg", ".mpeg"),
+)
+TEXT_SUFFIXES = (".txt", ".lab")
+_TIMED_SUFFIXES = (".textgrid", ".json", ".json3", ".ctm", ".vtt", ".srt", ".stm", ".jsonl")
+_CAPTION_SUFFIXES = (".vtt", ".srt", ".json3")
+_LANGUAGE = re.compile(
+    r"\.(en|eng|ar|bg|bn|ca|cs|da|de|el|es|fa|fi|fr|he|hi|hr|hu|id|it|ja|ko|nl|no|pl|pt|ro|ru|sk|sr|sv|th|tr|uk|vi|zh)"
+    r"(?:[-_]\w+){0,2}$",
+    re.IGNORECASE,
+)
+_SPLITS = ("train", "dev", "test")
+OUTPUT_MARKER = "recipe.resolved.yaml"
+
+
+@dataclass(frozen=True)
+class Recording:
+    """Each kind of file is listed best first; a file that the user named leads."""
+
+    name: PurePosixPath
+    """Where its results go under the output folder, without a suffix."""
+    timed: tuple[Path, ...] = ()
+    texts: tuple[Path, ...] = ()
+    audio: tuple[Path, ...] = ()
+    text_is_named: bool = False
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (*self.timed, *self.texts, *self.audio)
+
+
+def find_recordings(
+    inputs: Sequence[Path], skip: Path | None = None, ignore: Set[Path] = frozenset()
+) -> list[Recording]:
+    """Folders are walked, except for `skip`. A named file brings the others of its stem, except for `ignore`."""
+    groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
+    names: dict[tuple[Path, str], PurePosixPath] = {}
+    named = set()
+    _beside.cache_clear()
+    for given in inputs:
+        if given.is_dir():
+            files = [file for file in _walk(given, skip) if file.resolve() not in ignore]
+            if not files:
+                raise SpeechsegError(
+                    given, "this folder holds no transcript or audio", "Give a folder of recordings, or name a file."
+                )
+            base = given.resolve()
+        elif given.exists():
+            files, base = [given], _key(given)[0]
+            named.add(_place(given))
+        else:
+            raise SpeechsegError(given, "there is no such file or folder", "Check the path.")
+        for file in files:
+            folder, stem = key = _key(file)
+            inside = folder.relative_to(base) if folder.is_relative_to(base) else Path()
+            names.setdefault(key, PurePosixPath(inside.as_posix(), stem))
+            groups[key] += [file, *(other for other in _neighbours(file) if other.resolve() not in ignore)]
+    recordings = [recording for key, files in groups.items() for recording in _recordings(names[key], files, named)]
+    return _named_apart(recordings)
+
+
+def split_of(recording: Recording) -> str | None:
+    """train, dev or test, where a corpus file or a folder of the recording is so named."""
+    *folders, stem = recording.name.parts
+    parts = [*folders, stem.partition(".jsonl")[0]] if ".jsonl" in stem else folders
+    return next((part for part in parts if part in _SPLITS), None)
+
+
+def of_split(recordings: Sequence[Recording], split: str) -> list[Recording]:
+    """Where a corpus is divided into several splits, keep the one asked for."""
+    if split not in (*_SPLITS, "all"):
+        raise SpeechsegError(f"split '{split}'", "there is no such split", "Choose train, dev, test or all.")
+    if split == "all" or len(set(map(split_of, recordings)) - {None}) < 2:
+        return list(recordings)
+    return [recording for recording in recordings if split_of(recording) in (split, None)]
+
+
+def _place(path: Path) -> Path:
+    return path.parent.resolve() / path.name
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _stem_and_language(path: Path) -> tuple[str, str]:
+    stem = Path(re.sub(r"\.gz$", "", path.name)).stem
+    language = _LANGUAGE.search(stem) if _suffix(path) in _CAPTION_SUFFIXES else None
+    if language and language.start():
+        stem = stem[: language.start()]
+    # whisper.cpp adds its suffix to the audio's whole name.
+    if Path(stem).suffix.lower() in AUDIO_SUFFIXES:
+        stem = Path(stem).stem
+    return stem, "" if language is None or language[1].lower().startswith("en") else language[0]
+
+
+def _key(path: Path) -> tuple[Path, str]:
+    folder = path.parent.resolve()
+    # TED-LIUM keeps transcripts in stm/ and audio in sph/.
+    if folder.name in ("stm", "sph") and _suffix(path) in (".stm", ".sph"):
+        folder = folder.parent
+    return folder, path.name if is_corpus(path) else _stem_and_language(path)[0]
+
+
+def _is_input(path: Path) -> bool:
+    if path.name.startswith(".") or path.name.endswith(".info.json") or path.is_dir():
+        return False
+    if _suffix(path) in (*AUDIO_SUFFIXES, *TEXT_SUFFIXES, *_TIMED_SUFFIXES):
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as stream:
+            return looks_timed(stream.read(4096).decode("utf-8-sig", errors="replace"))
+    except OSError:
+        return False
+
+
+def _walk(folder: Path, skip: Path | None) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise SpeechsegError(error.filename, f"it could not be listed ({error.strerror})", "Check its permissions.")
+
+    skipped = skip.resolve() if skip else None
+    for parent, folders, files in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith(".")
+            and Path(parent, name).resolve() != skipped
+            and not Path(parent, name, OUTPUT_MARKER).exists()
+        )
+        yield from filter(_is_input, (Path(parent, name) for name in sorted(files)))
+
+
+@lru_cache(maxsize=64)
+def _beside(folder: Path) -> dict[tuple[Path, str], list[Path]]:
+    """A folder's files by recording, listed once however many of them are named."""
+    files = defaultdict(list)
+    try:
+        for path in sorted(folder.iterdir()):
+            files[_key(path)].append(path)
+    except OSError:
+        pass
+    return files
+
+
+def _neighbours(file: Path) -> list[Path]:
+    key = _key(file)
+    folders = [file.parent] if key[0] == file.parent.resolve() else [key[0] / "stm", key[0] / "sph"]
+    return [path for folder in folders for path in _beside(folder).get(key, ()) if _is_input(path)]
+
+
+def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) -> Iterator[Recording]:
+    """One recording, unless there are captions in several languages."""
+    order = (*_TIMED_SUFFIXES, *TEXT_SUFFIXES, *AUDIO_SUFFIXES)
+    unique = sorted(
+        {_place(file): file for file in reversed(list(files))}.values(),
+        key=lambda file: (
+            _place(file) not in named,
+            order.index(_suffix(file)) if _suffix(file) in order else 99,
+            file.name,
+        ),
+    )
+    audio = tuple(file for file in unique if _suffix(file) in AUDIO_SUFFIXES)
+    by_language = defaultdict(list)
+    for file in unique:
+        if file not in audio:
+            by_language[_stem_and_language(file)[1]].append(file)
+    if len(by_language) <= 1:
+        by_language = defaultdict(list, {"": next(iter(by_language.values()), [])})
+    chosen = {language for language, group in by_language.items() if group and _place(group[0]) in named}
+    for language, group in by_language.items():
+        if chosen and language not in chosen:
+            continue
+        texts = tuple(file for file in group if _suffix(file) in TEXT_SUFFIXES)
+        timed = tuple(file for file in group if file not in texts)
+        text_is_named = bool(texts) and _place(texts[0]) in named
+        yield Recording(name.with_name(name.name + language), timed, texts, () if language else audio, text_is_named)
+
+
+def _named_apart(recordings: list[Recording]) -> list[Recording]:
+    """Two inputs of one name get their folder's name in front, and failing that a number."""
+    sharing = defaultdict(list)
+    for recording in recordings:
+        sharing[str(recording.name).casefold()].append(recording)
+    taken, result = set(sharing), []
+    for recording in recordings:
+        if len(sharing[str(recording.name).casefold()]) > 1:
+            source = recording.files[0].resolve()
+            above = source.parents[min(len(recording.name.parts), len(source.parents)) - 1].name
+            recording = replace(recording, name=unused_name(above / recording.name, taken))
+        result.append(recording)
+    return result
+
+
+def unused_name(wanted: PurePosixPath, taken: set[str]) -> PurePosixPath:
+    """`wanted`, numbered if need be, and added to `taken`. Case is ignored, as some disks ignore it."""
+    name, number = wanted, 1
+    while str(name).casefold() in taken:
+        number += 1
+        name = wanted.with_name(f"{wanted.name}-{number}")
+    taken.add(str(name).casefold())
+    return name

@@ -1,0 +1,127 @@
+"""From a recording's transcript files to its documents."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+from speechseg import limits
+from speechseg.document import Document
+from speechseg.errors import SpeechsegError
+from speechseg.io.cues import Reading
+from speechseg.io.discovery import Recording, unused_name
+from speechseg.io.matching import retime
+from speechseg.io.readers import is_corpus, read_file
+from speechseg.io.repair import repair, without_unknown_words
+
+_SAME_SPEECH = 0.5
+_CORRECTED_COPY = 0.9
+_UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^\.')
+
+
+def load_documents(recording: Recording, keep_marks: bool = True) -> Iterator[Document]:
+    """One document for most files, and several for a corpus, CTM or STM. An id is a safe relative path."""
+    path, first, rest, notes = _first_readable(recording.timed or recording.texts, keep_marks)
+    if len(first) == 1 and not is_corpus(path):
+        document = as_document(first[0], str(recording.name), path)
+        if recording.timed and recording.texts:
+            document = _with_text(document, first[0].from_aligner, path, recording)
+        yield _finished(replace(document, notes=(*notes, *document.notes)), first[0], path)
+        return
+    taken: set[str] = set()
+    prefix = "" if is_corpus(path) else f"{recording.name.name}-"
+    for position, reading in enumerate(chain(first, rest), 1):
+        own = _UNSAFE_IN_A_NAME.sub("_", reading.id or str(position))[:200]
+        name = unused_name(recording.name.with_name(prefix + own), taken)
+        document = as_document(reading, str(name), path)
+        if document.words:
+            yield _finished(document, reading, path)
+
+
+def as_document(reading: Reading, name: str, source: Path) -> Document:
+    words, breaks, notes = repair(reading)
+    limits.check_words(source, len(words))
+    times = chain(
+        (time for word in words for time in (word.start, word.end)), (row.end for row in reading.word_prosody)
+    )
+    limits.check_duration(source, max(filter(None, times), default=0.0))
+    return Document(
+        name, tuple(words), tuple(breaks) or None, reading.group, (*reading.notes, *notes), tuple(reading.word_prosody)
+    )
+
+
+def is_timed(document: Document) -> bool:
+    return any(word.start is not None for word in document.words)
+
+
+def _first_readable(
+    paths: Sequence[Path], keep_marks: bool
+) -> tuple[Path, list[Reading], Iterator[Reading], list[str]]:
+    """A program's JSON of metadata must not hide the captions beside it."""
+    errors: list[SpeechsegError] = []
+    for path in paths:
+        readings = read_file(path, keep_marks)
+        try:
+            first = list(islice(readings, 2))
+            if not any(cue.text.strip() for reading in first for cue in reading.cues):
+                raise _no_words(path)
+        except SpeechsegError as error:
+            errors.append(error)
+        else:
+            return (
+                path,
+                first,
+                readings,
+                [f"left {Path(error.subject).name} aside, as {error.cause}" for error in errors],
+            )
+    raise errors[0]
+
+
+def _no_words(path: Path) -> SpeechsegError:
+    return SpeechsegError(path, "the transcript is empty: it holds no words", "Check that the recording has speech.")
+
+
+def _finished(document: Document, reading: Reading, path: Path) -> Document:
+    words = without_unknown_words(document.words) if reading.from_aligner else document.words
+    if not words:
+        raise _no_words(path)
+    if lost := len(document.words) - len(words):
+        note = f"left out {lost} <unk>; put the original text in a .txt of the same stem to get them back"
+        return replace(document, words=tuple(words), breaks=None, notes=(*document.notes, note))
+    return document
+
+
+def _with_text(timed: Document, from_aligner: bool, timed_path: Path, recording: Recording) -> Document:
+    """The text file's words on the other file's times, where it is the same speech."""
+    needed = from_aligner or recording.text_is_named
+    try:
+        path, readings, _, _ = _first_readable(recording.texts, keep_marks=True)
+    except SpeechsegError as error:
+        if needed:
+            raise
+        return replace(timed, notes=(*timed.notes, f"left {Path(error.subject).name} aside, as {error.cause}"))
+    text = as_document(readings[0], timed.id, path)
+    match = retime([word.text for word in text.words], timed.words)
+    if needed and match.share < _SAME_SPEECH:
+        raise SpeechsegError(
+            path,
+            f"only {match.share:.0%} of its words are in {timed_path.name}",
+            "Files of one stem must be one recording: rename or replace one of them.",
+        )
+    covers = len(text.words) >= _CORRECTED_COPY * len(timed.words)
+    is_bare = not any(word.text.endswith((".", "?")) for word in timed.words)
+    if not needed and not (covers and match.share >= (_SAME_SPEECH if is_bare else _CORRECTED_COPY)):
+        note = f"left {path.name} aside, as its words differ from those of {timed_path.name}"
+        return replace(timed, notes=(*timed.notes, note))
+
+    words, notes = match.words, timed.notes
+    if any(word.speaker for word in text.words):
+        words = [replace(word, speaker=written.speaker) for word, written in zip(words, text.words, strict=True)]
+    if match.share < _CORRECTED_COPY:
+        notes += (f"{1 - match.share:.0%} of the words in {path.name} are not in {timed_path.name}",)
+    if len(text.words) < _SAME_SPEECH * len(timed.words):
+        notes += (f"{path.name} has only {len(text.words)} of the {len(timed.words)} words in {timed_path.name}",)
+    return replace(timed, words=tuple(words), breaks=text.breaks, notes=notes)

@@ -1,0 +1,30 @@
+"""Deepgram's JSON for a recorded file."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from speechseg.io.cues import Cue, Reading, merge_channels, number, speaker_name, text_of
+
+
+def recognises(data: Any) -> bool:
+    return isinstance(data, dict) and isinstance(data.get("results"), dict) and "channels" in data["results"]
+
+
+def read(data: Any) -> list[Reading]:
+    channels = data["results"]["channels"]
+    return [Reading(merge_channels(_cues(channel, index, len(channels) > 1) for index, channel in enumerate(channels)))]
+
+
+def _cues(channel: Any, index: int, is_one_of_several: bool) -> list[Cue]:
+    best = channel["alternatives"][0]
+    return [
+        Cue(
+            text_of(word.get("punctuated_word") or word["word"]),
+            number(word.get("start")),
+            number(word.get("end")),
+            # Each channel numbers its speakers from nought again.
+            speaker_name(index if is_one_of_several else word.get("speaker")),
+        )
+        for word in best.get("words") or [{"word": best.get("transcript")}]
+    ]

@@ -1,0 +1,43 @@
+"""Speakers named in the text itself, as in "Host: Good morning."."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from speechseg.io.cues import Cue
+
+_LABEL = re.compile(r"\s*+([^\W\d][^:?!\n\"“]{0,59}|\[\w{1,30}\]):\s+(?=\S)")
+_NAME = re.compile(r"\[\w+\]|[^\W\da-z][\w.'’-]*(?: (?:[^\Wa-z][\w.'’-]*|de|van|von|der|da|al)){0,3}")
+_SENTENCE_END = re.compile(r"[.?!…)\]\-—][\"'”’]*\s*$")
+
+
+def with_named_speakers(cues: Sequence[Cue], labels_repeat: bool = False) -> list[Cue]:
+    """Move labels from the text to `speaker`.
+
+    Writers put a label back at each change of speaker, so no word is lost. Only where a meeting
+    program labels every cue (`labels_repeat`) is a label dropped for naming the same speaker again.
+    """
+    found = [_LABEL.match(cue.text) for cue in cues]
+    names = [match[1] for match in found if match]
+    on_every_cue = labels_repeat and len(names) >= 0.8 * len(cues) and len(set(names)) < len(names)
+    if not on_every_cue:
+        for index, match in enumerate(found):
+            cue = cues[index]
+            between_sentences = index == 0 or cue.opens_paragraph or _SENTENCE_END.search(cues[index - 1].text[-20:])
+            if match and not (between_sentences and _NAME.fullmatch(match[1])):
+                found[index] = None
+        names = [match[1] for match in found if match]
+        # "Remember: ..." is no speaker. Speakers come back, or are written in capitals.
+        if not (1 < len(set(names)) < len(names) or any(name.isupper() and len(name) > 3 for name in names)):
+            return list(cues)
+
+    named, speaker = [], None
+    for cue, match in zip(cues, found, strict=True):
+        name = " ".join(match[1].split()) if match else None
+        if match and (on_every_cue or name != speaker):
+            speaker = name
+            cue = replace(cue, text=cue.text[match.end() :])
+        named.append(replace(cue, speaker=speaker))
+    return named

@@ -1,0 +1,22 @@
+"""Plain text. Blank lines part its own paragraphs; other line ends are only wrapping."""
+
+from __future__ import annotations
+
+from statistics import median
+
+from speechseg.io.cues import Cue, Reading
+from speechseg.io.readers.labels import with_named_speakers
+
+_WIDER_THAN_ANY_WRAPPING = 200
+
+
+def read(text: str) -> list[Reading]:
+    lines = text.replace("\u2029", "\n\n").strip().split("\n")
+    # Word processors save a paragraph as one long line, with no blank line after it.
+    line_is_paragraph = all(map(str.strip, lines)) and median(map(len, lines)) > _WIDER_THAN_ANY_WRAPPING
+    cues = [
+        Cue(line, opens_paragraph=line_is_paragraph or not before.strip())
+        for before, line in zip(["", *lines], lines, strict=False)
+        if line.strip()
+    ]
+    return [Reading(with_named_speakers(cues))]

@@ -1,0 +1,53 @@
+"""whisper.cpp's JSON, with or without tokens."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from speechseg.document import Word
+from speechseg.io.cues import Cue, Reading, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.readers.whisper import timed_cues
+
+_CONTROL_TOKEN = re.compile(r"\[_[A-Z]+_?\d*\]|<\|.*\|>")
+_CONTINUES_A_WORD = re.compile(r"[a-z.,?!;:'’%-]")
+
+
+def recognises(data: Any) -> bool:
+    return isinstance(data, dict) and isinstance(data.get("transcription"), list)
+
+
+def read(data: Any) -> list[Reading]:
+    entries = data["transcription"]
+    pieces = [piece for entry in entries for piece in _pieces(entry.get("tokens") or ())]
+    segments = _pieces(entries)
+    # With --max-len 1 a segment is a token, and may be part of a word; --split-on-word drops the spaces instead.
+    spaced = sum(segment.text[:1].isspace() for segment in segments) > len(segments) / 2
+    joined: list[Word] = []
+    for segment in segments:
+        if joined and spaced and _CONTINUES_A_WORD.match(segment.text):
+            joined[-1] = Word(joined[-1].text + segment.text, joined[-1].start, segment.end, joined[-1].speaker)
+        else:
+            joined.append(segment)
+    if pieces and not any(segment.speaker for segment in joined):
+        cues = timed_cues(" ".join(segment.text for segment in joined), pieces, None, None, None)
+        if any(cue.start is not None for cue in cues):
+            return [Reading(cues)]
+    return [Reading(without_lone_speaker([Cue(part.text, part.start, part.end, part.speaker) for part in joined]))]
+
+
+def _pieces(entries: Any) -> list[Word]:
+    """Entries as whole characters: one that ends inside a UTF-8 sequence is joined to the next."""
+    pieces, pending, start = [], b"", None
+    for entry in entries:
+        text, offsets = text_of(entry.get("text")), entry.get("offsets") or {}
+        if _CONTROL_TOKEN.fullmatch(text):
+            continue
+        start = start if pending else number(offsets.get("from"), 0.001)
+        pending += text.encode(errors="surrogateescape")
+        decoded = pending.decode(errors="replace")
+        if not decoded.endswith("\ufffd") or entry is entries[-1]:
+            speaker = None if entry.get("speaker") == "?" else speaker_name(entry.get("speaker"))
+            pieces.append(Word(decoded, start, number(offsets.get("to"), 0.001), speaker))
+            pending = b""
+    return pieces

@@ -1,0 +1,38 @@
+"""The output formats, by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from speechseg.document import Transcript
+from speechseg.errors import SpeechsegError
+from speechseg.io.writers import captions, markdown, native, plain, textgrid, word
+
+
+class Writer(NamedTuple):
+    suffix: str
+    write: Callable[[Transcript, bool], str | bytes]
+    """Takes the transcript, and whether to put a time before each paragraph."""
+
+
+WRITERS = {
+    "txt": Writer(".txt", plain.write),
+    "md": Writer(".md", markdown.write),
+    "json": Writer(".json", native.write),
+    "docx": Writer(".docx", word.write),
+    "vtt": Writer(".vtt", captions.write_vtt),
+    "srt": Writer(".srt", captions.write_srt),
+    "textgrid": Writer(".TextGrid", textgrid.write),
+}
+_ALIASES = {"markdown": "md", "text": "txt", "webvtt": "vtt"}
+
+
+def format_names(given: Iterable[str]) -> tuple[str, ...]:
+    """From names that may be joined by commas, in any case."""
+    names = [name.strip().lower().removeprefix(".") for entry in given for name in entry.split(",")]
+    names = [_ALIASES.get(name, name) for name in names]
+    for name in names:
+        if name not in WRITERS:
+            raise SpeechsegError(f"format '{name}'", "there is no such format", f"Choose from {', '.join(WRITERS)}.")
+    return tuple(dict.fromkeys(names))

@@ -1,0 +1,30 @@
+"""Times as people and caption files write them."""
+
+from __future__ import annotations
+
+from speechseg.document import Seconds, Transcript
+from speechseg.errors import SpeechsegError
+
+
+def clock(seconds: Seconds, decimal_mark: str | None = None) -> str:
+    """HH:MM:SS, with milliseconds after `decimal_mark` if one is given."""
+    whole, milliseconds = divmod(round(seconds * 1000), 1000)
+    text = f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}"
+    return text if decimal_mark is None else f"{text}{decimal_mark}{milliseconds:03}"
+
+
+def stamps(transcript: Transcript, wanted: bool) -> list[str]:
+    """For each paragraph, "[00:01:23] " or nothing."""
+    return [
+        f"[{clock(paragraph.start)}] " if wanted and paragraph.start is not None else ""
+        for paragraph in transcript.paragraphs
+    ]
+
+
+def require_times(transcript: Transcript, format_name: str) -> None:
+    if transcript.paragraphs[0].start is None:
+        raise SpeechsegError(
+            transcript.id,
+            f"it has no times, which {format_name} needs",
+            "Put its audio or a timed transcript beside it, or choose another format.",
+        )

@@ -1,0 +1,39 @@
+"""speechseg's own JSON, which holds the whole result."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from speechseg.document import Sentence, Transcript
+from speechseg.io.readers.native import FORMAT, VERSION
+
+
+def write(transcript: Transcript, timestamps: bool) -> str:
+    data = {
+        "format": FORMAT,
+        "version": VERSION,
+        "id": transcript.id,
+        "evidence": transcript.evidence,
+        "paragraphs": [
+            {
+                "start": paragraph.start,
+                "end": paragraph.end,
+                "speaker": paragraph.speaker,
+                "text": paragraph.text,
+                "sentences": [_sentence(sentence) for sentence in paragraph.sentences],
+            }
+            for paragraph in transcript.paragraphs
+        ],
+    }
+    return json.dumps(data, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+
+
+def _sentence(sentence: Sentence) -> dict[str, Any]:
+    return {
+        "start": sentence.start,
+        "end": sentence.end,
+        "text": sentence.text,
+        "break_probability": sentence.break_probability,
+        "words": [{"text": word.text, "start": word.start, "end": word.end} for word in sentence.words],
+    }

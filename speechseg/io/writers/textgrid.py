@@ -1,0 +1,90 @@
+"""Praat's long TextGrid, with tiers of paragraphs, sentences and words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TypeAlias
+
+from speechseg.document import Seconds, Transcript, Word
+from speechseg.io.writers.clock import require_times
+
+Interval: TypeAlias = tuple[Seconds | None, Seconds | None, str]
+_SHORTEST = 0.001
+
+
+def write(transcript: Transcript, timestamps: bool) -> str:
+    require_times(transcript, "a TextGrid")
+    paragraphs = zip(transcript.labels, transcript.paragraphs, strict=True)
+    tiers: dict[str, list[Interval]] = {
+        "paragraphs": [(paragraph.start, paragraph.end, label + paragraph.text) for label, paragraph in paragraphs],
+        "sentences": [(sentence.start, sentence.end, sentence.text) for sentence in transcript.sentences],
+    }
+    for sentence in transcript.sentences:
+        for speaker, words in groupby(sentence.words, key=lambda word: word.speaker):
+            tiers.setdefault(_tier_name(speaker), []).extend(_word_intervals(list(words), sentence.start, sentence.end))
+    return _serialised(tiers)
+
+
+def write_words(words: Sequence[Word], duration: Seconds) -> str:
+    tiers: dict[str, list[Interval]] = {}
+    for speaker, turn in groupby(words, key=lambda word: word.speaker):
+        tiers.setdefault(_tier_name(speaker), []).extend(_word_intervals(list(turn), None, None))
+    return _serialised(tiers, duration)
+
+
+def _tier_name(speaker: str | None) -> str:
+    """As the Montreal Forced Aligner names them."""
+    return f"{speaker} - words" if speaker else "words"
+
+
+def _word_intervals(words: Sequence[Word], start: Seconds | None, end: Seconds | None) -> list[Interval]:
+    """A word without a start shares the interval before it: no time is made up."""
+    runs: list[list[Word]] = []
+    for word in words:
+        if not runs or (word.start is not None and (runs[-1][0].start is not None or start is not None)):
+            runs.append([])
+        runs[-1].append(word)
+    starts = [next((word.start for word in run if word.start is not None), start) for run in runs]
+    ends = [next((word.end for word in run[::-1] if word.end is not None), None) for run in runs]
+    return [
+        (opens, following if closes is None else closes, " ".join(word.text for word in run))
+        for run, opens, closes, following in zip(runs, starts, ends, [*starts[1:], end], strict=True)
+    ]
+
+
+def _tiled(intervals: Sequence[Interval]) -> list[tuple[Seconds, Seconds, str]]:
+    """Praat wants intervals of some length that follow one another without hole or overlap."""
+    tiles, reached = [], 0.0
+    for (start, end, text), (following, _, _) in zip(intervals, [*intervals[1:], (None, None, "")], strict=True):
+        start = max(reached, round(start or 0.0, 6))
+        end = min((time for time in (end, following) if time is not None), default=start)
+        if start > reached:
+            tiles.append((reached, start, ""))
+        reached = round(max(end, start + _SHORTEST), 6)
+        tiles.append((start, reached, text))
+    return tiles
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _serialised(tiers: dict[str, list[Interval]], duration: Seconds = 0.0) -> str:
+    tiled = {name: _tiled(intervals) for name, intervals in tiers.items()}
+    total = max(duration, *(tiles[-1][1] for tiles in tiled.values()))
+    lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", "xmin = 0", f"xmax = {_number(total)}"]
+    lines += ["tiers? <exists>", f"size = {len(tiled)}", "item []:"]
+    for number, (name, tiles) in enumerate(tiled.items(), 1):
+        if tiles[-1][1] < total:
+            tiles.append((tiles[-1][1], total, ""))
+        head = ['class = "IntervalTier"', f"name = {_quoted(name)}", "xmin = 0", f"xmax = {_number(total)}"]
+        lines += [f"    item [{number}]:", *(" " * 8 + line for line in [*head, f"intervals: size = {len(tiles)}"])]
+        for index, (start, end, text) in enumerate(tiles, 1):
+            fields = (f"xmin = {_number(start)}", f"xmax = {_number(end)}", f"text = {_quoted(text)}")
+            lines += [f"        intervals [{index}]:", *(" " * 12 + field for field in fields)]
+    return "\n".join(lines) + "\n"
+
+
+def _number(seconds: Seconds) -> str:
+    return f"{seconds:.6f}".rstrip("0").rstrip(".")
