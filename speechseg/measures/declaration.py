@@ -1,0 +1,27 @@
+"""How a group of features says what it gives and what it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from speechseg.document import Evidence
+from speechseg.measures.material import Material
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    meaning: str
+    unit: str = ""
+    dtype: Literal["float64", "int64", "bool", "boolean", "string"] = "float64"
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    needs: Evidence
+    columns: Sequence[Column]
+    measure: Callable[[Material], Mapping[str, Any]]
+    """One value a sentence for each column. A column left out is missing throughout."""

@@ -1,0 +1,92 @@
+"""What the feature groups measure: a document's sentences, placed in time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from speechseg.arrays import Floats, Integers
+from speechseg.audio.contours import Contours
+from speechseg.audio.silence import Silences
+from speechseg.document import Document
+from speechseg.text.lexicon import tokens
+from speechseg.text.sentences import Sentences
+
+_CAPTION_SLACK = 0.5
+_WORD_SLACK = 0.15
+_AGREEMENT = 0.25
+
+
+@dataclass(frozen=True)
+class Spans:
+    """One element a sentence: when its speech starts and ends, and the pause after it."""
+
+    starts: Floats
+    ends: Floats
+    pauses: Floats
+    sources: list[str | None]
+
+
+@dataclass(frozen=True)
+class Material:
+    document: Document
+    sentences: Sentences
+    contours: Contours | None
+
+    @cached_property
+    def texts(self) -> list[str]:
+        words = self.document.words
+        return [" ".join(word.text for word in words[first:stop]) for first, stop in pairwise(self.sentences.edges)]
+
+    @cached_property
+    def tokens(self) -> list[list[str]]:
+        spoken, edges = self.sentences.spoken, self.sentences.spoken_edges
+        return [tokens(" ".join(word.text for word in spoken[first:stop])) for first, stop in pairwise(edges)]
+
+    @cached_property
+    def first_words(self) -> Integers:
+        return np.array(self.sentences.spoken_edges[:-1])
+
+    @cached_property
+    def last_words(self) -> Integers:
+        return np.array(self.sentences.spoken_edges[1:]) - 1
+
+    @cached_property
+    def speakers(self) -> list[str | None]:
+        return [self.sentences.spoken[first].speaker for first in self.first_words]
+
+    @cached_property
+    def spans(self) -> Spans:
+        line, last = self.sentences.timeline, self.last_words
+        sources = [
+            None if np.isnan(pause) else "times" if measured else "estimate"
+            for pause, measured in zip(line.pauses[last], line.measured[last], strict=True)
+        ]
+        spans = Spans(line.starts[self.first_words], line.ends[last], line.pauses[last], sources)
+        # Contours drawn from word statistics have no silences to find.
+        if self.contours is not None and not self.document.word_prosody and (silences := Silences(self.contours)):
+            for gap in range(len(last) - 1):
+                self._hear_pause(spans, gap, silences)
+        return spans
+
+    def _hear_pause(self, spans: Spans, gap: int, silences: Silences) -> None:
+        """Correct one gap from the signal, unless the given times already agree with it."""
+        line, word = self.sentences.timeline, self.last_words[gap]
+        if line.word_level:
+            opens, closes = line.starts[word] + _WORD_SLACK, line.ends[word + 1] - _WORD_SLACK
+            opens, closes = min(opens, line.ends[word]), max(closes, line.starts[word + 1])
+        else:
+            opens, closes = line.ends[word] - _CAPTION_SLACK, line.starts[word + 1] + _CAPTION_SLACK
+        start, end = silences.longest(opens, closes) or (spans.ends[gap], spans.ends[gap])
+        heard, given = end - start, spans.pauses[gap]
+        # Applause fills a pause with sound, so a long one by the clock stands.
+        if spans.sources[gap] == "times" and heard <= given + _AGREEMENT:
+            return
+        if spans.sources[gap] == "estimate" and given > heard + 4 * _AGREEMENT:
+            return
+        spans.pauses[gap], spans.sources[gap] = round(heard, 3), "audio"
+        if heard and spans.starts[gap] < start and end < spans.ends[gap + 1]:
+            spans.ends[gap], spans.starts[gap + 1] = round(start, 3), round(end, 3)

@@ -1,0 +1,141 @@
+"""Pitch and intensity statistics of each sentence, relative to its speaker (Lai et al., section 2.2)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from speechseg.arrays import Floats, shifted
+from speechseg.audio.contours import FRAME_SECONDS, Contours
+from speechseg.measures.declaration import Column, Group
+from speechseg.measures.material import Material
+
+_STATISTICS = {
+    "mean": "mean",
+    "sd": "standard deviation",
+    "max": "maximum",
+    "min": "minimum",
+    "median": "median",
+    "slope": "least-squares slope",
+    "range": "99th less 1st percentile",
+}
+_UNITS = {"f0": "semitones", "intensity": "dB"}
+_FEWEST_FRAMES = 3
+_WORD_SECONDS = 0.3
+
+
+def normalised(material: Material, contours: Contours) -> dict[str, Floats]:
+    """F0 in semitones and intensity in dB from each speaker's mean, inside sentences alone.
+
+    Values past the speaker's 1st and 99th percentiles are dropped, and F0 is interpolated within a sentence.
+    """
+    frames = _sentence_frames(material, contours)
+    result = {name: np.full(len(contours.f0_hz), np.nan) for name in ("f0", "f0_hz", "intensity")}
+    for speaker in dict.fromkeys(material.speakers):
+        own = [span for span, name in zip(frames, material.speakers, strict=True) if name == speaker]
+        inside = np.concatenate([np.arange(span.start, span.stop) for span in own])
+        decibels, hertz = _trimmed(contours.intensity_db[inside]), _trimmed(contours.f0_hz[inside])
+        if not np.isnan(decibels).all():
+            result["intensity"][inside] = decibels - np.nanmean(decibels)
+        if not np.isnan(hertz).all():
+            result["f0_hz"][inside] = hertz
+            for span in own:
+                result["f0_hz"][span] = _interpolated(result["f0_hz"][span])
+            result["f0"][inside] = 12 * np.log2(result["f0_hz"][inside] / np.nanmean(hertz))
+    return result
+
+
+def _sentence_frames(material: Material, contours: Contours) -> list[slice]:
+    return [contours.frames(start, end) for start, end in zip(material.spans.starts, material.spans.ends, strict=True)]
+
+
+def _trimmed(values: Floats) -> Floats:
+    values = values.astype(float)
+    if np.isnan(values).all():
+        return values
+    low, high = np.nanquantile(values, [0.01, 0.99])
+    return np.where((values >= low) & (values <= high), values, np.nan)
+
+
+def _interpolated(values: Floats) -> Floats:
+    known = np.flatnonzero(~np.isnan(values))
+    if not len(known):
+        return values
+    return np.asarray(np.interp(np.arange(len(values)), known, values[known], left=np.nan, right=np.nan))
+
+
+def statistics(values: Floats) -> list[float]:
+    """In the order of the declared statistics."""
+    known = np.flatnonzero(~np.isnan(values))
+    if len(known) < _FEWEST_FRAMES:
+        return [np.nan] * len(_STATISTICS)
+    values, times = values[known], (known - known.mean()) * FRAME_SECONDS
+    low, median, high = np.quantile(values, [0.01, 0.5, 0.99])
+    return [
+        values.mean(),
+        values.std(),
+        values.max(),
+        values.min(),
+        median,
+        times @ values / (times @ times),
+        high - low,
+    ]
+
+
+def _mean(values: Floats) -> float:
+    known = values[~np.isnan(values)]
+    return float(known.mean()) if len(known) else np.nan
+
+
+def _opening_mean(values: Floats, seconds: float) -> float:
+    """The mean over a word's length from the first frame with a value, which a voiceless word would lack."""
+    first = int(np.argmax(~np.isnan(values))) if len(values) else 0
+    frames = round(seconds / FRAME_SECONDS)
+    return _mean(values[: frames if first + _FEWEST_FRAMES <= frames else first + max(frames, _FEWEST_FRAMES)])
+
+
+def _measure(material: Material) -> dict[str, Any]:
+    if material.contours is None or np.isnan(material.spans.starts).any():
+        return {}
+    frames, line = _sentence_frames(material, material.contours), material.sentences.timeline
+    tracks = normalised(material, material.contours)
+    lengths = np.full(len(line.starts), _WORD_SECONDS)
+    if line.word_level:
+        lengths = np.minimum(line.ends - line.starts, 3 * _WORD_SECONDS)
+    values: dict[str, Floats] = {}
+    if not material.document.word_prosody:
+        values["f0_mean_hz"] = np.array([_mean(tracks["f0_hz"][span]) for span in frames])
+    for name in _UNITS:
+        sentences = [tracks[name][span] for span in frames]
+        for statistic, own in zip(_STATISTICS, np.array([statistics(track) for track in sentences]).T, strict=True):
+            before, after = shifted(own, -1), shifted(own, 1)
+            column = f"{name}_{statistic}"
+            values |= {column: own, f"{column}_prev": before, f"{column}_next": after}
+            values |= {f"{column}_prev_diff": own - before, f"{column}_next_diff": after - own}
+        first = np.array(list(map(_opening_mean, sentences, lengths[material.first_words])))
+        last = np.array(list(map(_opening_mean, (track[::-1] for track in sentences), lengths[material.last_words])))
+        values |= {f"{name}_first_word": first, f"{name}_last_word": last}
+        values |= {f"{name}_word_diff": first - last, f"{name}_reset": shifted(first, 1) - last}
+    return values
+
+
+def _columns() -> Iterator[Column]:
+    yield Column("f0_mean_hz", "The sentence's mean F0, not normalised.", "Hz")
+    for name, unit in _UNITS.items():
+        title = "F0" if name == "f0" else name
+        for statistic, meaning in _STATISTICS.items():
+            column, own_unit = f"{name}_{statistic}", f"{unit}/s" if statistic == "slope" else unit
+            yield Column(column, f"The {meaning} of {title} over the sentence.", own_unit)
+            yield Column(f"{column}_prev", "The same for the sentence before.", own_unit)
+            yield Column(f"{column}_next", "The same for the sentence after.", own_unit)
+            yield Column(f"{column}_prev_diff", "This sentence's value less the one before.", own_unit)
+            yield Column(f"{column}_next_diff", "The next sentence's value less this one's.", own_unit)
+        yield Column(f"{name}_first_word", f"Mean {title} of the first word.", unit)
+        yield Column(f"{name}_last_word", f"Mean {title} of the last word.", unit)
+        yield Column(f"{name}_word_diff", "The first word's mean less the last word's.", unit)
+        yield Column(f"{name}_reset", "The next sentence's first word less this one's last.", unit)
+
+
+GROUP = Group("prosody", "audio", list(_columns()), _measure)
