@@ -90,7 +90,8 @@ def read_content(text: str, suffix: str = "", keep_marks: bool = True) -> list[R
         raise FormatError("the file is empty", "Check that the program that made it ran to its end.")
     if _JSON_OPENING.match(text) or (suffix.startswith(".json") and text.lstrip()[0] in "[{"):
         return _read_json(parse_json(text), keep_marks)
-    for known in _TEXT_FORMATS.values():
+    # The name only breaks ties: a line can fit both CTM and STM.
+    for _, known in sorted(_TEXT_FORMATS.items(), key=lambda entry: entry[0] != suffix):
         if known.recognises(text):
             return known.read(text)
     if _MARKUP_OPENING.match(text):

@@ -14,7 +14,8 @@ def recognises(data: Any) -> bool:
 
 def read(data: Any) -> list[Reading]:
     results = data["results"]
-    if not results.get("items"):
+    channels = (results.get("channel_labels") or {}).get("channels") or [results]
+    if not any(channel.get("items") for channel in channels):
         return [Reading([Cue(text_of(part["transcript"])) for part in results["transcripts"]])]
     # Older jobs list the speakers apart from the words, by start time.
     speakers = {
@@ -22,7 +23,6 @@ def read(data: Any) -> list[Reading]:
         for segment in (results.get("speaker_labels") or {}).get("segments", ())
         for item in segment["items"]
     }
-    channels = (results.get("channel_labels") or {}).get("channels") or [results]
     return [Reading(merge_channels(_cues(channel, speakers) for channel in channels))]
 
 

@@ -20,10 +20,10 @@ from speechseg.io.cues import (
 )
 
 _TIME = r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
-_CTM_LINE = re.compile(rf"(\S+)\s+(\S{{1,12}})\s+({_TIME}|\*)\s+({_TIME}|\*)\s+(\S+)(?:\s+\S+){{0,3}}")
-_STM_LINE = re.compile(
-    rf"(\S+)\s+(\S{{1,12}})\s+(\S+)\s+({_TIME})\s+({_TIME})(?:\s+<[^>\s]*,[^>\s]*>|\s+<[Oo]>)?(\s.*)?"
+_CTM_LINE = re.compile(
+    rf"(\S+)\s+(\S{{1,12}})\s+({_TIME}|\*)\s+({_TIME}|\*)\s+(\S+)(?:(?:\s+\S+){{2}}\s+(\S+)|(?:\s+\S+){{0,2}})"
 )
+_STM_LINE = re.compile(rf"(\S+)\s+(\S{{1,12}})\s+(\S+)\s+({_TIME})\s+({_TIME})(?:\s+<[^>\s]*>)?(\s.*)?")
 _TAGS = re.compile(r"(?<!\\);.*(?<=\w)")
 _NOISE = re.compile(r"\{[A-Z]+\}")
 _PRONUNCIATION_NUMBER = re.compile(r"(?<=\S)\(\d\)$")
@@ -67,12 +67,14 @@ def _word(token: str) -> str:
 def read_ctm(text: str) -> list[Reading]:
     recordings: dict[str, dict[str, list[Cue]]] = defaultdict(lambda: defaultdict(list))
     in_later_alternative = False
-    for name, channel, start, duration, token in _fields(_CTM_LINE, text, "file channel start duration word"):
+    for name, channel, start, duration, token, named in _fields(_CTM_LINE, text, "file channel start duration word"):
         if token in ("<ALT_BEGIN>", "<ALT>", "<ALT_END>"):
             in_later_alternative = token == "<ALT>"
         elif not in_later_alternative and token != "@":
             word = _word(_TAGS.sub("", token[:200]).replace("\\;", ";") + token[200:])
-            recordings[name][channel].append(Cue(word, *span(start, duration), speaker_name(channel)))
+            # The eight-column form names the speaker last.
+            speaker = channel if named.lower() in ("", "na", "<na>", "null", "unknown") else named
+            recordings[name][channel].append(Cue(word, *span(start, duration), speaker_name(speaker)))
     return [
         Reading(merge_channels(channels.values()), id=name, from_aligner=True) for name, channels in recordings.items()
     ]
