@@ -11,23 +11,23 @@ from speechseg.errors import SpeechsegError
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True)
 
 
 class WindowSettings(Settings):
-    stride: int | None = Field(6, ge=1)
+    stride: int | None = Field(default=6, ge=1)
     """The k of SS-k, in sentences; None is SP, a single prediction for each sentence."""
     weighting: Literal["uniform", "linear", "polynomial", "loss"] = "polynomial"
-    k: int = Field(5, ge=1)
-    p: float = Field(2, gt=0)
-    epsilon: float = Field(0.1, gt=0, le=1)
+    k: int = Field(default=5, ge=1)
+    p: float = Field(default=2, gt=0)
+    epsilon: float = Field(default=0.1, gt=0, le=1)
 
 
 class BreakSettings(Settings):
     length: Literal["short", "medium", "long"] = "medium"
-    threshold: float | None = Field(None, ge=0, le=1)
-    min_sentences: int = Field(1, ge=1)
-    max_words: int | None = Field(None, ge=1)
+    threshold: float | None = Field(default=None, ge=0, le=1)
+    min_sentences: int = Field(default=1, ge=1)
+    max_words: int | None = Field(default=None, ge=1)
 
 
 class Options(Settings):
@@ -38,7 +38,7 @@ class Options(Settings):
     keep_breaks: bool = False
     punctuate: bool = False
     asr_model: str = "openai/whisper-base"
-    device: str = Field("cpu", pattern=r"^(cpu|cuda(:\d+)?)$")
+    device: str = Field(default="cpu", pattern=r"^(cpu|cuda(:\d+)?)$")
     windows: WindowSettings = WindowSettings()
     breaks: BreakSettings = BreakSettings()
 

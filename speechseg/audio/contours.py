@@ -94,7 +94,7 @@ def _pitch_range(waveform: Waveform, spans: Sequence[tuple[Seconds, Seconds]]) -
         for start, end in spans
         for piece in np.arange(start, min(end, waveform.duration), _SAMPLE_SECONDS)
     ]
-    found = [np.zeros(0)]
+    found: list[Floats] = [np.zeros(0)]
     for index in np.unique(np.linspace(0, len(pieces) - 1, min(len(pieces), _SAMPLES_A_SPEAKER)).astype(int)):
         if (sound := _sound(waveform, *pieces[index], _FIRST_PASS[0])) is not None:
             found.append(_pitch(sound, *_FIRST_PASS, waveform.peak, 2 * FRAME_SECONDS)[1])

@@ -52,7 +52,7 @@ class Material:
 
     @cached_property
     def last_words(self) -> Integers:
-        return np.array(self.sentences.spoken_edges[1:]) - 1
+        return np.array([edge - 1 for edge in self.sentences.spoken_edges[1:]])
 
     @cached_property
     def speakers(self) -> list[str | None]:

@@ -1,0 +1,66 @@
+"""Reading a document through overlapping sentence windows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from speechseg.arrays import Floats, logit, sigmoid
+from speechseg.models.manifest import EncoderManifest
+from speechseg.models.runtime import damaged_model, open_graph, thread_count
+from speechseg.models.tokens import tokenise
+from speechseg.models.weights import position_weights
+from speechseg.models.windows import Window, pack, plan_windows
+from speechseg.settings import WindowSettings
+from speechseg.text.marks import spoken_text
+
+GRAPH = "encoder.onnx"
+TOKENIZER = "tokenizer.json"
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """One row a sentence."""
+
+    logits: Floats
+    states: Floats
+
+
+class Encoder:
+    def __init__(self, folder: Path, manifest: EncoderManifest, device: str = "cpu") -> None:
+        self.manifest = manifest
+        self._graph = open_graph(folder / GRAPH, device)
+        try:
+            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        except Exception as error:  # tokenizers raises nothing narrower.
+            raise damaged_model(folder / TOKENIZER) from error
+
+    def read_windows(self, sentences: Sequence[str], stride: int | None) -> list[tuple[Window, Encoded]]:
+        tokens = tokenise(self.tokenizer, list(map(spoken_text, sentences)), self.manifest.sentence_tokens)
+        windows = plan_windows(list(map(len, tokens)), self.manifest.window_tokens, stride)
+
+        # One window a call: there is no padding, and int8 scales do not depend on a batch's other members.
+        def read(window: Window) -> tuple[Window, Encoded]:
+            logits, states = self._graph.run(None, pack([tokens[window.start : window.stop]], self.manifest.special))
+            return window, Encoded(logits[0, : window.scored], states[0, : window.scored])
+
+        with ThreadPoolExecutor(thread_count()) as pool:
+            return list(pool.map(read, windows))
+
+    def encode(self, sentences: Sequence[str], settings: WindowSettings) -> Encoded:
+        return self.combine(self.read_windows(sentences, settings.stride), settings)
+
+    def combine(self, readings: Sequence[tuple[Window, Encoded]], settings: WindowSettings) -> Encoded:
+        """The weighted mean, over windows, of each sentence's probability and state."""
+        totals = np.zeros((readings[-1][0].stop, 2 + readings[0][1].states.shape[1]))
+        for window, encoded in readings:
+            weights = position_weights(window.scored, settings, self.manifest.edge_loss)
+            rows = np.column_stack([np.ones(window.scored), sigmoid(encoded.logits), encoded.states])
+            totals[window.start : window.start + window.scored] += weights[:, None] * rows
+        means = totals[:, 1:] / totals[:, :1]
+        return Encoded(logit(means[:, 0]).astype(np.float32), means[:, 1:].astype(np.float32))
