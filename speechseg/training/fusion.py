@@ -1,0 +1,106 @@
+"""Training the fused segmenter on documents that the encoder has not seen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from speechseg.arrays import Floats, sigmoid
+from speechseg.evaluation.metrics import calibration_error, scores
+from speechseg.models.fusion import GRAPH, PROSODY_KINDS
+from speechseg.models.manifest import FusionManifest
+from speechseg.training.export import export
+from speechseg.training.fusion_network import Ensemble, Member
+from speechseg.training.loop import Report
+from speechseg.training.prosody import ProsodyFit, ablation
+from speechseg.training.samples import Sample, all_counts
+from speechseg.training.settings import FusionSettings
+
+Corpora: TypeAlias = Mapping[str, Sequence[Sample]]
+_RUN_SENTENCES = 64
+_RUNS_A_BATCH = 32
+_FEWEST_STEPS = 30
+_SHARE_WITHOUT_TIMES = 0.35
+_THRESHOLDS = (0.18, 0.2, 0.22, 0.24, 0.26, 0.28, 0.31, 0.35)
+
+
+def train_fusion(
+    train: Corpora, dev: Corpora, audio: Corpora, settings: FusionSettings, seed: int, folder: Path, report: Report
+) -> tuple[FusionManifest, dict[str, Any]]:
+    """Leave the graph in `folder`; return its manifest, and its figures on dev and on unheard speakers."""
+    samples = [sample for corpus in train.values() for sample in corpus]
+    members: list[Member] = []
+    for number in range(settings.members):
+        torch.manual_seed(seed * settings.members + number)
+        members.append(
+            _fit(samples, settings, lambda share, loss: report((len(members) + share) / settings.members, loss))
+        )
+    network = Ensemble(members).eval().requires_grad_(False)
+
+    audio = {name: corpus for name, corpus in audio.items() if corpus}
+    if heard := [sample for corpus in audio.values() for sample in corpus]:
+        for member, weights in zip(members, ProsodyFit(members, heard, settings.audio_penalty).weights(), strict=True):
+            member.prosody.copy_(weights)
+    threshold, figures = _tuned_on(dev, network)
+    if heard:
+        figures["unheard_speakers"] = ablation(members, audio, settings.audio_penalty, threshold)
+    export(network, {name: rows[None] for name, rows in samples[0].inputs.items()}, ["logits"], folder / GRAPH)
+    return FusionManifest(threshold=threshold), figures
+
+
+def _fit(samples: Sequence[Sample], settings: FusionSettings, report: Callable[[float, float], None]) -> Member:
+    """On random runs of sentences, some with their times hidden, so that it also works without them."""
+    text, timing = (torch.cat([sample.inputs[name] for sample in samples]) for name in ("text", "timing"))
+    labels = torch.cat([sample.labels for sample in samples])
+    member = Member(text, timing.shape[1], len(PROSODY_KINDS))
+    steps = max(_FEWEST_STEPS, settings.epochs * len(text) // (_RUN_SENTENCES * _RUNS_A_BATCH))
+    optimiser = torch.optim.AdamW(member.parameters(), settings.learning_rate, weight_decay=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, settings.learning_rate, steps, pct_start=0.1)
+    for step in range(1, steps + 1):
+        rows = (torch.randint(len(text), (_RUNS_A_BATCH, 1)) + torch.arange(_RUN_SENTENCES)) % len(text)
+        has_times = torch.rand(_RUNS_A_BATCH, 1, 1) > _SHARE_WITHOUT_TIMES
+        logits = member(text[rows], timing[rows] * has_times, torch.zeros(*rows.shape, len(PROSODY_KINDS)))
+        known = ~labels[rows].isnan()
+        loss = binary_cross_entropy_with_logits(logits[known], labels[rows][known])
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+        report(step / steps, loss.item())
+    return member
+
+
+def _logits(network: Ensemble, sample: Sample, with_times: bool) -> Floats:
+    text, timing, prosody = (rows[None] for rows in sample.inputs.values())
+    return np.asarray(network(text, timing * with_times, prosody * with_times)[0])
+
+
+def _tuned_on(dev: Corpora, network: Ensemble) -> tuple[float, dict[str, Any]]:
+    """One threshold for every corpus, with times and without."""
+    cases = {
+        f"{name}, {'times' if with_times else 'text'}": (
+            samples,
+            [_logits(network, one, with_times) for one in samples],
+        )
+        for name, samples in dev.items()
+        for with_times in (False, True)
+        if samples and (not with_times or any(one.inputs["timing"].any() for one in samples))
+    }
+    results = {
+        threshold: {name: scores(all_counts(*case, threshold)) for name, case in cases.items()}
+        for threshold in _THRESHOLDS
+    }
+    best = max(results, key=lambda threshold: sum(result["k_kappa"] for result in results[threshold].values()))
+    figures = {}
+    for name, (samples, logits) in cases.items():
+        probabilities = sigmoid(np.concatenate([own[:-1] for own in logits]))
+        error = calibration_error(probabilities, np.concatenate([sample.labels[:-1] for sample in samples]))
+        figures[name] = {
+            key: round(value, 4) for key, value in {**results[best][name], "calibration_error": error}.items()
+        }
+    return best, {"dev": figures}

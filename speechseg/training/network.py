@@ -1,0 +1,84 @@
+"""The sentence-window encoder in torch, on any Hugging Face backbone."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer, logging
+
+from speechseg.errors import SpeechsegError
+from speechseg.models.windows import SpecialTokens
+
+STATE_SIZE = 64
+
+
+class WindowNetwork(nn.Module):
+    """Reads each sentence token with the token after it, since a paragraph's first word says most."""
+
+    def __init__(self, backbone: Any, special: SpecialTokens, styles: int) -> None:
+        super().__init__()
+        self.backbone = backbone
+        self.special = special
+        self.embeddings: nn.Embedding = backbone.get_input_embeddings()
+        self.embeddings.weight.requires_grad = False
+        # Kept apart from the frozen table, so that the sentence token alone is learned.
+        self.sentence_offset = nn.Parameter(torch.zeros(self.embeddings.embedding_dim))
+        width = backbone.config.hidden_size
+        self.state = nn.Sequential(nn.Linear(2 * width, STATE_SIZE), nn.GELU())
+        self.score = nn.Linear(STATE_SIZE, 1)
+        # Corpora break at different rates; a bias for each keeps that out of the states.
+        self.style_bias = nn.Parameter(torch.zeros(styles))
+        nn.init.constant_(self.score.bias, -1.4)
+
+    @property
+    def most_tokens(self) -> int:
+        # RoBERTa and its kin number their positions from 2.
+        return int(self.backbone.config.max_position_embeddings) - 2 * (self.special.padding == 1)
+
+    def prepare_for_export(self) -> None:
+        """Plain attention exports to fewer and faster operators than torch's fused kind."""
+        self.backbone.set_attn_implementation("eager")
+
+    def forward(self, ids: Tensor, mask: Tensor, marks: Tensor) -> tuple[Tensor, Tensor]:
+        """The break logit and the state of each sentence."""
+        is_mark = ids == self.special.sentence
+        vectors = self.embeddings(torch.where(is_mark, self.special.closing, ids))
+        vectors = vectors + is_mark.unsqueeze(-1) * self.sentence_offset
+        hidden = self.backbone(inputs_embeds=vectors, attention_mask=mask).last_hidden_state
+        index = marks.unsqueeze(-1).expand(-1, -1, hidden.shape[-1])
+        states = self.state(torch.cat([hidden.gather(1, index), hidden.gather(1, index + 1)], dim=-1))
+        return self.score(states).squeeze(-1), states
+
+
+def load_pretrained(name: str, styles: int) -> tuple[WindowNetwork, Tokenizer]:
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        wrapper = AutoTokenizer.from_pretrained(name)
+        backbone = AutoModel.from_pretrained(name, dtype=torch.float32)
+    except (OSError, ValueError) as error:
+        raise SpeechsegError(
+            name,
+            f"this encoder could not be loaded ({str(error).splitlines()[0]})",
+            "Give the name of a Hugging Face encoder, or a folder that holds one.",
+        ) from error
+    if getattr(backbone, "pooler", None) is not None:
+        backbone.pooler = None
+    opening = wrapper.bos_token_id if wrapper.cls_token_id is None else wrapper.cls_token_id
+    closing = wrapper.eos_token_id if wrapper.sep_token_id is None else wrapper.sep_token_id
+    if None in (opening, closing, wrapper.pad_token_id) or backbone.config.is_encoder_decoder:
+        raise SpeechsegError(name, "it is not an encoder", "Name a model of BERT's or RoBERTa's kind.")
+    special = SpecialTokens(
+        opening=opening,
+        closing=closing,
+        # Outside the vocabulary, so that no text can spell it.
+        sentence=backbone.get_input_embeddings().num_embeddings,
+        padding=wrapper.pad_token_id,
+    )
+    tokenizer = Tokenizer.from_str(wrapper.backend_tokenizer.to_str())
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return WindowNetwork(backbone, special, styles), tokenizer
