@@ -1,0 +1,37 @@
+"""Readable paragraphs from a lecture's audio and transcript."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from speechseg.document import Paragraph, Sentence, Transcript, Word
+from speechseg.errors import SpeechsegError, SpeechsegWarning
+from speechseg.version import __version__
+
+__all__ = [
+    "Paragraph",
+    "Sentence",
+    "SpeechsegError",
+    "SpeechsegWarning",
+    "Transcript",
+    "Word",
+    "__version__",
+    "features",
+    "paragraph",
+    "save",
+]
+
+if TYPE_CHECKING:
+    from speechseg.api import features, paragraph, save
+else:
+
+    def __getattr__(name: str) -> Any:
+        # Loaded on first use, so that `speechseg --help` does not wait for pandas.
+        if name in __all__:
+            from speechseg import api
+
+            return getattr(api, name)
+        raise AttributeError(f"module 'speechseg' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

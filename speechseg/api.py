@@ -1,0 +1,110 @@
+"""The functions that Python programs call."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal, TypeAlias
+
+import pandas as pd
+
+from speechseg.document import Transcript
+from speechseg.errors import SpeechsegError, SpeechsegWarning
+from speechseg.io.atomic import write_atomically
+from speechseg.io.discovery import Recording, find_recordings
+from speechseg.io.loading import as_document
+from speechseg.io.readers import plain
+from speechseg.io.writers import WRITERS, format_names
+from speechseg.settings import Options, checked
+from speechseg.stages.chain import SEGMENTING, Plan, Result, run_source
+from speechseg.stages.sources import Source, gather
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def paragraph(
+    source: PathLike | Iterable[PathLike] | None = None,
+    *,
+    text: str | None = None,
+    audio: PathLike | None = None,
+    model: PathLike | None = None,
+    use_audio: bool = True,
+    keep_breaks: bool = False,
+    punctuate: bool = False,
+    length: Literal["short", "medium", "long"] = "medium",
+    threshold: float | None = None,
+    min_sentences: int = 1,
+    max_words: int | None = None,
+    asr_model: str | None = None,
+) -> Transcript:
+    """Paragraph one recording.
+
+    `source` is any of its files, and the others of that stem are found beside it. Give `text` in its place
+    to paragraph a string, and `audio` for a sound file of another name.
+    """
+    breaks = {"length": length, "threshold": threshold, "min_sentences": min_sentences, "max_words": max_words}
+    options = _options(
+        model, asr_model, use_audio=use_audio, keep_breaks=keep_breaks, punctuate=punctuate, breaks=breaks
+    )
+    if (source is None) == (text is None) and not (audio and source is None):
+        raise SpeechsegError("paragraph()", "it takes a file or a text, and not both", "Pass a path, or text=.")
+    sources = [_from_text(text)] if text is not None else gather(find_recordings(_paths(source or audio or "")))
+    if audio is not None:
+        sources = [replace(one, recording=replace(one.recording, audio=(Path(audio),))) for one in sources]
+    results = _run(sources, options, "transcript") if len(sources) == 1 else []
+    if len(results) != 1:
+        raise SpeechsegError(source, "it holds several recordings", "Call paragraph() for each, or features() for all.")
+    assert results[0].transcript is not None
+    return results[0].transcript
+
+
+def features(
+    inputs: PathLike | Iterable[PathLike],
+    *,
+    model: PathLike | None = None,
+    use_audio: bool = True,
+    asr_model: str | None = None,
+) -> pd.DataFrame:
+    """A row for each sentence of these files or folders."""
+    results = _run(gather(find_recordings(_paths(inputs))), _options(model, asr_model, use_audio=use_audio), "table")
+    return pd.concat([result.table for result in results if result.table is not None], ignore_index=True)
+
+
+def save(transcript: Transcript, path: PathLike, *, timestamps: bool = False) -> None:
+    """Write a transcript in the format that the path's suffix names."""
+    (name,) = format_names([Path(path).suffix])
+    write_atomically(Path(path), WRITERS[name].write(transcript, timestamps))
+
+
+def _options(model: PathLike | None, asr_model: str | None, **values: Any) -> Options:
+    named = {"model": model and os.fspath(model), "asr_model": asr_model}
+    return checked(Options, {**values, **{key: value for key, value in named.items() if value}}, "speechseg")
+
+
+def _paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
+    paths = [os.fspath(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
+    if not paths or not all(paths):
+        raise SpeechsegError("speechseg", "no input was given", "Pass a file or a folder.")
+    for path in paths:
+        if path.count(" ") > 8 and not os.path.exists(path):
+            raise SpeechsegError(f"{path[:40]}...", "there is no such file", "To paragraph a string, pass it as text=.")
+    return [Path(path).expanduser() for path in paths]
+
+
+def _from_text(text: str) -> Source:
+    document = as_document(plain.read(text.replace("\r\n", "\n"))[0], "text", Path("text"))
+    if not document.words:
+        raise SpeechsegError("text", "it is empty", "Pass some words.")
+    return Source(Recording(PurePosixPath("text")), document)
+
+
+def _run(sources: Iterable[Source], options: Options, wanted: str) -> list[Result]:
+    plan = Plan(SEGMENTING, options, returns=frozenset([wanted]))
+    results = [result for source in sources for result in run_source(source, plan).results]
+    for result in results:
+        if result.notes:
+            warnings.warn(result.warning, SpeechsegWarning, stacklevel=3)
+    return results

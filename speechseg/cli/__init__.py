@@ -1,0 +1,25 @@
+"""The command line. Nothing heavy is imported until a command runs."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from speechseg.errors import SpeechsegError
+from speechseg.terminal import say
+
+
+def main() -> None:
+    # The work is spread over processes; a pool of BLAS threads in each would only contend.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from speechseg.cli.arguments import app
+
+    try:
+        app(prog_name="speechseg")
+    except SpeechsegError as error:
+        say(f"error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        say(f"error: {subject}{error.strerror or error}. Check the path, its permissions and the room on its disk.")
+        sys.exit(1)

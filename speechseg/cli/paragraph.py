@@ -1,0 +1,67 @@
+"""speechseg paragraph"""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+
+from speechseg.cli.common import Setup
+from speechseg.errors import SpeechsegError
+from speechseg.io.atomic import sweep_scratch_files, write_atomically
+from speechseg.io.discovery import find_recordings
+from speechseg.io.writers import WRITERS, format_names
+from speechseg.stages.chain import SEGMENTING, Plan
+from speechseg.stages.outputs import STATE_FOLDER, Output, check_not_an_input, earlier_results, inputs_within
+from speechseg.stages.sources import gather
+from speechseg.terminal import emit, say
+
+_REPORT_FORMAT = {"format": "speechseg-report", "version": 1}
+
+
+def print_one(inputs: list[Path], setup: Setup, formats: list[str], timestamps: bool) -> bool:
+    name, *others = format_names(formats)
+    if others or (name == "docx" and sys.stdout.isatty()):
+        raise SpeechsegError("--format", "only one format, of text, can be printed", "Add -o DIR to write files.")
+    several = SpeechsegError(
+        inputs[0], "the input holds several recordings, and only one can be printed", "Add -o DIR."
+    )
+    sources = gather(find_recordings(setup.reachable(inputs)), limit=2)
+    if len(sources) > 1:
+        raise several
+    plan = Plan(SEGMENTING, setup.options, cache=setup.cache, returns=frozenset(["transcript"]))
+    transcripts = [result.transcript for result in setup.batch.run(sources, plan, "paragraph") if result.transcript]
+    if len(transcripts) > 1:
+        raise several
+    for transcript in transcripts:
+        if timestamps and transcript.paragraphs[0].start is None:
+            say(f"warning: {transcript.id}: it has no times to stamp its paragraphs with")
+        emit(WRITERS[name].write(transcript, timestamps))
+    return not setup.batch.failed
+
+
+def write_all(
+    inputs: list[Path], out: Path, setup: Setup, formats: list[str], timestamps: bool, force: bool, report: Path | None
+) -> bool:
+    names = format_names(formats)
+    if out.exists() and not out.is_dir():
+        raise SpeechsegError(
+            out, "it is a file, and -o takes a folder", "Name a folder; results are named after their inputs."
+        )
+    out, *inputs = setup.reachable([out, *inputs])
+    recordings = find_recordings(inputs, skip=out, ignore=earlier_results(out))
+    files = [file for recording in recordings for file in recording.files]
+    report = report or out / STATE_FOLDER / "report.json"
+    check_not_an_input(report, files)
+    sweep_scratch_files(out)
+
+    output = Output(out, names, timestamps, inputs_within(out, files), redoes=force)
+    plan = Plan((*SEGMENTING, "write"), setup.options, output, setup.cache, skips_done=True)
+    batch = setup.batch
+    for _ in batch.run(gather(recordings), plan, "paragraph"):
+        pass
+    write_atomically(
+        report, json.dumps({**_REPORT_FORMAT, **batch.tally, "recordings": batch.entries}, indent=1) + "\n"
+    )
+    say(f"{batch.summary}. " + (f"The report is in {report}" if batch.failed else f"The results are in {out}"))
+    return not batch.failed

@@ -1,0 +1,88 @@
+"""Many sources through one plan, with progress, warnings and a tally."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from speechseg.errors import SpeechsegError
+from speechseg.models.bundle import load_model
+from speechseg.stages.chain import Plan, Result, run_source
+from speechseg.stages.executors import run_each
+from speechseg.stages.sources import Source
+from speechseg.terminal import say
+
+
+@contextmanager
+def progress(title: str, shown: bool = True) -> Iterator[Callable[[float, str], None]]:
+    """Yield a function that takes the share done and a remark. The bar is drawn on a terminal alone."""
+    console = Console(stderr=True)
+    columns = (
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+        TextColumn("{task.fields[remark]}", markup=False),
+    )
+    hidden = not (shown and console.is_terminal)
+    with Progress(
+        TextColumn(title, markup=False),
+        *columns,
+        console=console,
+        disable=hidden,
+        transient=True,
+        speed_estimate_period=1800,
+    ) as bar:
+        task = bar.add_task(title, total=1.0, remark="")
+        yield lambda share, remark: bar.update(task, completed=share, remark=remark)
+
+
+@dataclass
+class Batch:
+    jobs: int | None = None
+    scheduler: str | None = None
+    warns: bool = True
+    entries: list[dict[str, Any]] = field(default_factory=list)
+    """One for each source, for the report."""
+    computed: Counter[str] = field(default_factory=Counter)
+
+    def run(self, sources: Sequence[Source], plan: Plan, title: str) -> Iterator[Result]:
+        # A faulty model would otherwise be reported once for every file.
+        load_model(plan.options.model, plan.options.device)
+        outcomes = run_each(partial(run_source, plan=plan), sources, self.jobs, self.scheduler)
+        with progress(title, shown=len(sources) > 1) as advance:
+            for done, (outcome, source) in enumerate(zip(outcomes, sources, strict=True), 1):
+                entry: dict[str, Any] = {"name": source.name, "inputs": list(map(str, source.recording.files))}
+                self.entries.append(entry)
+                advance(done / len(sources), f"{done}/{len(sources)}")
+                if isinstance(outcome, SpeechsegError):
+                    entry |= {"status": "failed", "error": str(outcome)}
+                    say(f"error: {outcome}")
+                    continue
+                warnings = [result.warning for result in outcome.results if result.notes]
+                outputs = [str(path) for result in outcome.results for path in result.written]
+                entry |= {"status": "skipped" if outcome.skipped else "done", "outputs": outputs, "warnings": warnings}
+                self.computed.update(outcome.computed)
+                for warning in warnings if self.warns else ():
+                    say(f"warning: {warning}")
+                yield from outcome.results
+
+    @property
+    def tally(self) -> dict[str, int]:
+        return {
+            status: sum(entry["status"] == status for entry in self.entries) for status in ("done", "skipped", "failed")
+        }
+
+    @property
+    def failed(self) -> bool:
+        return self.tally["failed"] > 0
+
+    @property
+    def summary(self) -> str:
+        return "{done} done, {skipped} already done, {failed} failed".format(**self.tally)
