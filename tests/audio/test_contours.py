@@ -1,0 +1,100 @@
+import av
+import numpy as np
+import pytest
+import soundfile
+
+from speechseg import SpeechsegError
+from speechseg.audio.contours import ANALYSIS_RATE, measure_contours, without_octave_jumps
+from speechseg.audio.decoding import open_waveform
+from tests.builders import silence, voice, write
+
+
+def contours_of(path, samples=None, rate=16000, speech=(), **format):
+    if samples is not None:
+        soundfile.write(path, samples, rate, **format)
+    with open_waveform(path, ANALYSIS_RATE) as waveform:
+        return measure_contours(waveform, speech)
+
+
+def semitones_off(measured, true):
+    return np.abs(12 * np.log2(measured / true))
+
+
+@pytest.mark.parametrize("hertz", [80, 100, 130, 180, 240, 310, 360, 400])
+@pytest.mark.parametrize("rate", [8000, 44100])
+def test_known_pitch(hertz, rate, tmp_path):
+    signal = voice(hertz, 1, rate) + np.random.default_rng(0).normal(0, 0.01, rate)
+    assert semitones_off(contours_of(tmp_path / "a.wav", signal, rate).f0_hz[10:90], hertz).max() < 0.1
+
+
+def test_a_glide_is_followed_across_the_seam_between_chunks(tmp_path):
+    contours = contours_of(tmp_path / "a.wav", np.concatenate([silence(59), voice((120, 200), 2), silence(1)]))
+    assert semitones_off(contours.f0_hz[5905:6095], np.geomspace(120, 200, 201)[5:195]).max() < 0.05
+    assert np.isnan(contours.f0_hz[:5890]).all()
+
+
+def test_a_low_and_a_high_speaker_each_get_their_range(tmp_path):
+    signal = np.concatenate([voice(85, 8), silence(1), voice(380, 1)])
+    contours = contours_of(tmp_path / "a.wav", signal, speech=[[(0, 8)], [(9, 10)]])
+    assert contours.f0_hz[[400, 950]] == pytest.approx([85, 380], rel=0.01)
+
+
+def test_half_the_amplitude_is_six_decibels(tmp_path):
+    contours = contours_of(tmp_path / "a.wav", np.concatenate([voice(150, 1, level=0.2), voice(150, 1, level=0.1)]))
+    assert contours.intensity_db[50] - contours.intensity_db[150] == pytest.approx(6.02, abs=0.1)
+
+
+def test_octave_jumps_go_but_a_reset_after_a_pause_stays():
+    hertz = np.array([100.0] * 30 + [200] * 4 + [100] * 30 + [np.nan] * 40 + [190] * 40)
+    np.testing.assert_allclose(without_octave_jumps(hertz), np.where(hertz == 200, 100, hertz))
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [("a.flac", {}), ("a.mp3", {}), ("a.opus", {"format": "OGG", "subtype": "OPUS"}), ("a.sph", {"format": "NIST"})],
+)
+def test_formats_through_soundfile(name, format, tmp_path):
+    signal = np.concatenate([silence(1), voice(150, 18)])
+    contours = contours_of(tmp_path / name, np.column_stack([signal, signal]), **format)
+    assert np.flatnonzero(~np.isnan(contours.f0_hz))[0] == pytest.approx(100, abs=3)
+    assert semitones_off(contours.f0_hz[110:1890], 150).max() < 0.1
+
+
+def encoded(path, with_audio=True, with_video=False):
+    with av.open(str(path), "w") as container:
+        streams = []
+        if with_audio:
+            frame = av.AudioFrame.from_ndarray(voice(150, 2)[None].astype(np.float32), "fltp", "mono")
+            frame.sample_rate, frame.pts = 16000, 0
+            streams.append((container.add_stream("aac", 16000, layout="mono"), frame))
+        if with_video:
+            picture = av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8))
+            streams.append((container.add_stream("mpeg4", 1, width=16, height=16), picture))
+        for stream, frame in streams:
+            container.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+@pytest.mark.parametrize("name", ["a.m4a", "a.mp4", "a.mkv"])
+def test_formats_through_pyav(name, tmp_path):
+    contours = contours_of(encoded(tmp_path / name, with_video=name != "a.m4a"))
+    assert semitones_off(contours.f0_hz[20:180], 150).max() < 0.1
+
+
+def test_unusable_audio_is_named(tmp_path):
+    faults = {
+        write(tmp_path / "empty.wav", b""): "empty",
+        write(tmp_path / "text.mp3", "not audio at all"): "not audio",
+        encoded(tmp_path / "mute.mp4", with_audio=False, with_video=True): "no audio track",
+        tmp_path / "missing.wav": "could not be read",
+    }
+    for path, cause in faults.items():
+        with pytest.raises(SpeechsegError, match=f"{path.name}: .*{cause}"):
+            contours_of(path)
+
+
+@pytest.mark.parametrize(
+    "samples", [np.zeros(16000), np.full(30, 0.1), np.full(16000, np.nan)], ids=["silent", "tiny", "nan"]
+)
+def test_no_voice_gives_no_pitch(samples, tmp_path):
+    assert np.isnan(contours_of(tmp_path / "a.wav", samples, subtype="FLOAT").f0_hz).all()

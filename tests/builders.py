@@ -1,0 +1,77 @@
+"""Small inputs for tests. Every signal made here is synthetic."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from speechseg.document import Document, Word
+from speechseg.io.discovery import find_recordings
+from speechseg.io.loading import load_documents
+from speechseg.measures.material import Material
+from speechseg.measures.table import sentence_table
+from speechseg.stages.runner import SAMPLE
+from speechseg.text.sentences import split_sentences
+
+ROOT = Path(__file__).parent.parent
+TALK = SAMPLE / "synthetic_talk"
+TALK_TEXT = TALK.with_suffix(".txt").read_text(encoding="utf-8")
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not isinstance(content, str | bytes):
+        content = json.dumps(content)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def load(path):
+    (recording,) = find_recordings([path])
+    (document,) = load_documents(recording)
+    return document
+
+
+def said(document):
+    return " ".join(word.text for word in document.words)
+
+
+def times(document):
+    return [(word.start, word.end) for word in document.words]
+
+
+def untimed(text, **more):
+    return Document("talk", tuple(map(Word, text.split())), **more)
+
+
+def timed(*rows):
+    return Document("talk", tuple(Word(*row) for row in rows))
+
+
+def table_of(document, contours=None):
+    return sentence_table(Material(document, split_sentences(document), contours))
+
+
+def voice(hertz, seconds, rate=16000, level=0.2):
+    """Harmonics that fall off as a vowel's do. `hertz` is a pitch, or a pair to glide between in semitones."""
+    pitch = np.geomspace(*np.broadcast_to(hertz, 2), round(seconds * rate))
+    phase = 2 * np.pi * np.cumsum(pitch) / rate
+    return level * sum(np.sin(harmonic * phase) / harmonic for harmonic in range(1, 8))
+
+
+def silence(seconds, rate=16000):
+    return np.random.default_rng(0).normal(0, 1e-4, round(seconds * rate))
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "speechseg", *map(str, arguments)]
+
+
+def run_process(*arguments, cwd=None):
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    return subprocess.run(
+        command(*arguments), cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=300
+    )

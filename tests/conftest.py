@@ -1,0 +1,55 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from speechseg.cli import main
+from tests.builders import TALK
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def faults_show_their_traceback(monkeypatch):
+    monkeypatch.setenv("SPEECHSEG_DEBUG", "1")
+
+
+@pytest.fixture
+def data():
+    folder = Path(os.environ.get("SPEECHSEG_DATA", "no such folder"))
+    if not folder.is_dir():
+        pytest.skip("SPEECHSEG_DATA does not name the folder of public corpora")
+    return folder.resolve()
+
+
+@pytest.fixture
+def talk(tmp_path):
+    """The sample's three files, as talks/talk.*"""
+    folder = tmp_path / "talks"
+    folder.mkdir()
+    for suffix in (".txt", ".TextGrid", ".opus"):
+        shutil.copy(TALK.with_suffix(suffix), folder / f"talk{suffix}")
+    return folder / "talk.txt"
+
+
+@pytest.fixture
+def cli(monkeypatch, capfd, tmp_path):
+    """Run the command line in this process, from a scratch folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        capfd.readouterr()
+        monkeypatch.setattr(sys, "argv", ["speechseg", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        out, err = capfd.readouterr()
+        return SimpleNamespace(code=stopped.value.code, out=out, err=err)
+
+    return run

@@ -1,0 +1,83 @@
+import pytest
+
+from speechseg import SpeechsegError
+from speechseg.io.discovery import find_recordings, of_split
+from tests.builders import load, said, write
+
+SRT = "1\n00:00:01,000 --> 00:00:09,000\n{}\n"
+LINE = "One two three four five six seven eight nine ten eleven twelve."
+
+
+def found(folder, *names, given=None):
+    for name in names:
+        write(folder / name, "x")
+    recordings = find_recordings([folder / name for name in given or ["."]])
+    return {str(recording.name): [file.name for file in recording.files] for recording in recordings}
+
+
+def test_files_of_one_stem_are_one_recording(tmp_path):
+    names = [
+        "a.opus",
+        "a.TextGrid",
+        "a.txt",
+        "b.en-US.vtt",
+        "b.mp4",
+        "b.info.json",
+        "c.wav",
+        "c.wav.srt",
+        "notes.pdf",
+        ".x.txt",
+    ]
+    assert found(tmp_path, *names) == {
+        "a": ["a.TextGrid", "a.txt", "a.opus"],
+        "b": ["b.en-US.vtt", "b.mp4"],
+        "c": ["c.wav.srt", "c.wav"],
+    }
+
+
+def test_dots_in_a_name_are_kept(tmp_path):
+    assert list(found(tmp_path, "6.172.1.txt", "6.172.2.txt", "do.it.txt")) == ["6.172.1", "6.172.2", "do.it"]
+
+
+def test_a_named_file_leads_and_brings_its_neighbours(tmp_path):
+    assert found(tmp_path, "a.json", "a.srt", "a.mp3", "b.txt", given=["a.srt"]) == {"a": ["a.srt", "a.json", "a.mp3"]}
+
+
+def test_translated_captions_stand_apart(tmp_path):
+    assert found(tmp_path, "a.en.vtt", "a.de.vtt", "a.mp4") == {"a.de": ["a.de.vtt"], "a": ["a.en.vtt", "a.mp4"]}
+
+
+def test_tedlium_folders_pair_up(tmp_path):
+    assert found(tmp_path, "test/stm/t.stm", "test/sph/t.sph") == {"test/t": ["t.stm", "t.sph"]}
+    assert found(tmp_path, given=["test/stm"]) == {"t": ["t.stm", "t.sph"]}
+
+
+def test_one_name_in_two_inputs_does_not_collide(tmp_path):
+    assert list(found(tmp_path, "x/a.txt", "y/a.txt", given=["x", "y"])) == ["x/a", "y/a"]
+    assert list(found(tmp_path, given=["x/a.txt", "y/a.txt", "x"])) == ["x/a", "y/a"]
+
+
+def test_a_split_is_chosen_only_where_there_are_several(tmp_path):
+    found(tmp_path, "train.jsonl.gz", "dev.jsonl.gz", "test.jsonl.gz")
+    assert [str(one.name) for one in of_split(find_recordings([tmp_path]), "dev")] == ["dev.jsonl.gz"]
+    assert len(of_split(find_recordings([tmp_path / "dev.jsonl.gz"]), "test")) == 1
+
+
+def test_a_corrected_text_gives_the_words(tmp_path):
+    write(tmp_path / "a.txt", LINE.replace("four", "Four!").replace("ten", "10"))
+    document = load(write(tmp_path / "a.srt", SRT.format(LINE)))
+    assert ("Four!" in said(document), document.words[0].start) == (True, 1)
+
+
+def test_unrelated_neighbours_are_left_aside_with_a_note(tmp_path):
+    write(tmp_path / "a.txt", "Shopping list")
+    write(tmp_path / "a.json", {"title": "metadata"})
+    write(tmp_path / "a.srt", SRT.format(LINE))
+    document = load(tmp_path)
+    assert said(document) == LINE
+    assert [note.split(",")[0] for note in document.notes] == ["left a.json aside", "left a.txt aside"]
+
+
+def test_an_empty_folder_is_an_error(tmp_path):
+    with pytest.raises(SpeechsegError, match="holds no transcript"):
+        find_recordings([tmp_path])

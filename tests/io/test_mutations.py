@@ -1,0 +1,71 @@
+"""Truncated and mangled files are read or refused, and never crash."""
+
+import json
+import random
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from speechseg import SpeechsegError
+from speechseg.io.discovery import find_recordings
+from speechseg.io.loading import load_documents
+from speechseg.text.sentences import split_sentences
+from tests.builders import write
+from tests.io.test_json_readers import LAYOUTS
+
+FILES = {
+    f"{path.parent.parent.name}/{path.name}": path.read_bytes()
+    for path in sorted(Path(__file__).parent.glob("cases/*/input/*"))
+}
+FILES |= {
+    "a.ctm": b"x A 1.0 0.5 the 0.9\nx B 1.5 0.2 <unk>\nx A 2 1 tide;tag\n" * 3,
+    "a.stm": b"t 1 Host 2 5 <o,f0,male> { a / b } i 'm here\nt 1 Guest 5 9 <O> yes\n" * 3,
+    "a.jsonl": json.dumps(LAYOUTS["corpus"]).encode(),
+}
+NOISE = [b"", b"\x00", b"\xff", b'"', b"-", b"9" * 30, b"\n", b"\n\n", b"<", b"{", b"]", b"-->", b"1e999", b" ", b"."]
+ODD_VALUES = [None, [], {}, "", "x", -1, 1e300, 10**400, True, [[]], [None], {"text": {}}, float("nan"), "\ud800"]
+
+
+def survives(path):
+    with suppress(SpeechsegError):
+        for document in load_documents(find_recordings([path])[0]):
+            edges = split_sentences(document).edges
+            assert (edges[0], edges[-1]) == (0, len(document.words))
+            assert all(word.text.encode().split() == [word.text.encode()] for word in document.words)
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if FILES[name]])
+def test_mangled_bytes(name, tmp_path):
+    draw = random.Random(name)
+    for _ in range(60):
+        content = bytearray(FILES[name])
+        for _ in range(draw.randint(1, 3)):
+            at = draw.randrange(len(content) + 1)
+            content[at : at + draw.choice([0, 1, 5, 80, 10**6])] = draw.choice(NOISE)
+        survives(write(tmp_path / Path(name).name, bytes(content)))
+
+
+def with_each_value_replaced(value, odd):
+    yield odd
+    if isinstance(value, dict):
+        for key in value:
+            yield {name: inner for name, inner in value.items() if name != key}
+            yield from ({**value, key: changed} for changed in with_each_value_replaced(value[key], odd))
+    elif isinstance(value, list) and value:
+        yield from ([changed, *value[1:]] for changed in with_each_value_replaced(value[0], odd))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_json_of_the_wrong_shape(layout, tmp_path):
+    for odd in ODD_VALUES:
+        for changed in with_each_value_replaced(LAYOUTS[layout], odd):
+            survives(write(tmp_path / "a.json", json.dumps(changed)))
+
+
+@pytest.mark.parametrize("filler", ["<", "<v ", "{\\", '"', " ", "1", "0:", "A ", "(", "&", "\\", ";", "{ ", "A."])
+@pytest.mark.parametrize(
+    "opening", ["", "WEBVTT\n\n00:01.000 --> 00:02.000\n", '{"text": ', 'File type = "ooTextFile" ', "t 1 s 1 2 "]
+)
+def test_long_runs_do_not_make_patterns_backtrack(opening, filler, tmp_path):
+    survives(write(tmp_path / "a.txt", opening + filler * 30_000 + "x"))

@@ -1,0 +1,61 @@
+from itertools import pairwise
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from speechseg.decode import choose_breaks
+from speechseg.settings import BreakSettings
+
+
+def openings(probabilities, words=10, forced=(), **settings):
+    size = len(probabilities) + 1
+    must_break = [gap in forced for gap in range(size)]
+    return choose_breaks(
+        np.array(probabilities, float), np.broadcast_to(words, size), must_break, BreakSettings(**settings), 0.27
+    )
+
+
+def test_a_threshold_is_a_plain_threshold():
+    assert openings([0.6, 0.7, 0.1, 0.5, 0.51], threshold=0.5) == [0, 1, 2, 5]
+
+
+def test_of_two_likely_neighbours_only_the_likelier_breaks():
+    assert openings([0.05] * 4 + [0.32, 0.36] + [0.05] * 4) == [0, 6]
+
+
+def test_a_chance_spread_over_three_gaps_breaks_once():
+    assert openings([0.15] * 4 + [0.25, 0.26, 0.25] + [0.15] * 4) == [0, 6]
+
+
+def test_a_short_note_stays_whole_unless_the_speaker_changes():
+    assert (openings([0.9, 0.9]), openings([0.0, 0.0], forced=[1]), openings([])) == ([0], [0, 2], [0])
+
+
+def test_no_wall_of_text_and_no_run_of_one_liners():
+    assert max(np.diff([*openings([0.01] * 99), 100])) <= 25
+    assert np.median(np.diff(openings([0.5] * 99))) >= 3
+
+
+def test_lengths_are_ordered():
+    probabilities = np.random.default_rng(0).beta(1, 4, 500)
+    short, medium, long = (len(openings(probabilities, length=length)) for length in ("short", "medium", "long"))
+    assert short > 1.2 * medium > 1.44 * long
+
+
+GAPS = st.lists(st.tuples(st.floats(0, 1), st.integers(1, 60)), min_size=1, max_size=30)
+
+
+@given(GAPS, st.integers(1, 200), st.integers(1, 6))
+def test_max_words_always_holds(gaps, most, fewest):
+    probabilities, words = zip(*gaps, strict=True)
+    edges = [*openings(probabilities[:-1], words, max_words=most, min_sentences=fewest), len(words)]
+    assert all(sum(words[first:stop]) <= most or stop == first + 1 for first, stop in pairwise(edges))
+
+
+@given(GAPS, st.integers(1, 12))
+def test_min_sentences_holds_where_there_are_enough(gaps, fewest):
+    probabilities, words = zip(*gaps, strict=True)
+    assert min(np.diff([*openings(probabilities[:-1], words, min_sentences=fewest), len(words)])) >= min(
+        fewest, len(words)
+    )

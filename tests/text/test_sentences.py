@@ -1,0 +1,84 @@
+from itertools import pairwise
+
+import pytest
+
+from speechseg.document import Word
+from speechseg.text.checks import text_notes
+from speechseg.text.punctuation import punctuated
+from speechseg.text.sentences import nearest_gaps, split_sentences
+from tests.builders import TALK_TEXT, timed, untimed
+
+
+def cut(document, **options):
+    edges = split_sentences(document, **options).edges
+    return " | ".join(" ".join(word.text for word in document.words[first:stop]) for first, stop in pairwise(edges))
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "Dr. Lee met J. R. Smith in the U.S. Senate. | It cost 3.5 dollars, e.g. For tea. | Why?",
+        'He said "Stop!" | Then "why?" she asked. | See Fig. 3 now.',
+        "That is all. (Laughter) (Applause) | Now more. [MUSIC PLAYING] | End.",
+        "[Music] Hello. ... | Next. | — A dash opens this.",
+        "It rose. | (It does that.) | It fell.",
+        "all in lower case. | with marks. | and so on.",
+        "a word , then a stop . | Another one",
+        "so I said | >> and who are you",
+        "(Applause) ...",
+    ],
+)
+def test_sentences(expected):
+    assert cut(untimed(expected.replace("| ", ""))) == expected
+
+
+def test_the_inputs_breaks_are_not_seen_unless_kept():
+    document = untimed("A heading Then a sentence. More.", breaks=(2,))
+    assert cut(document) == "A heading Then a sentence. | More."
+    assert cut(document, keep_breaks=True) == "A heading | Then a sentence. | More."
+
+
+def test_a_new_speaker_opens_a_sentence_and_forces_a_break():
+    document = timed(("so", 0, 1, "A"), ("then", 1, 2, "A"), ("no.", 2, 3, "B"), ("Never.", 3, 4, "B"))
+    assert cut(document) == "so then | no. | Never."
+    assert split_sentences(document).must_break == [True, False, False]
+
+
+def test_only_unpunctuated_stretches_go_to_the_model():
+    asked = []
+    cut(
+        untimed("It starts well. Then " + "words " * 60 + "end. It recovers."),
+        find_ends=lambda words, *_: asked.append(len(words)) or [],
+    )
+    assert asked == [62]
+
+
+def test_breaks_move_to_the_nearest_gap_and_ties_go_left():
+    assert nearest_gaps([1, 15, 29], [10, 20, 30, 40]) == [True, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("bare", "written"),
+    [
+        ("so i think i'm done [Music]", "So I think I'm done. [Music]"),
+        ("so what do we know", "So what do we know?"),
+        ("what we know is little,", "What we know is little."),
+        ("iPhones sell!", "iPhones sell!"),
+    ],
+)
+def test_punctuation(bare, written):
+    assert " ".join(word.text for word in punctuated(untimed(bare).words)) == written
+
+
+def test_other_languages_are_noticed():
+    dutch = "Dank u wel. Het is een eer om hier te staan, en ik was van plan om over de zee te praten. " * 3
+    assert "not look like English" in next(text_notes(untimed(dutch).words))
+    assert list(text_notes(untimed(TALK_TEXT).words)) == []
+
+
+def test_a_loop_is_noticed_but_a_refrain_is_not():
+    def thanks(times):
+        return [Word(text, 5.0 * number) for number in range(times) for text in ("Thank", "you.")]
+
+    assert '"Thank you." repeats 30 times' in next(text_notes(thanks(30)))
+    assert list(text_notes(thanks(5))) == []
