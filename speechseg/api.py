@@ -14,6 +14,7 @@ import pandas as pd
 from speechseg.document import Transcript
 from speechseg.errors import SpeechsegError, SpeechsegWarning
 from speechseg.io.atomic import write_atomically
+from speechseg.io.cues import text_of
 from speechseg.io.discovery import Recording, find_recordings
 from speechseg.io.loading import as_document
 from speechseg.io.readers import plain
@@ -95,7 +96,7 @@ def _paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
 
 
 def _from_text(text: str) -> Source:
-    document = as_document(plain.read(text.replace("\r\n", "\n"))[0], "text", Path("text"))
+    document = as_document(plain.read(text_of(text).replace("\r\n", "\n"))[0], "text", Path("text"))
     if not document.words:
         raise SpeechsegError("text", "it is empty", "Pass some words.")
     return Source(Recording(PurePosixPath("text")), document)

@@ -57,18 +57,18 @@ def checked(kind: type[SettingsT], values: Any, subject: object) -> SettingsT:
             given = "" if isinstance(fault["input"], dict) else f" {str(fault['input'])[:60]!r}"
             cause = f"the value{given} of '{key}' is wrong: {reason[0].lower()}{reason[1:]}"
             raise SpeechsegError(subject, cause, "Correct it.") from error
-        known = _keys(kind)
+        known = all_keys(kind)
         typed = ".".join(part for part in key.split(".") if not part.isdigit())
         near = [name for name in known if name.endswith(f".{typed}")] or difflib.get_close_matches(typed, known, 1)
         cure = f"Did you mean '{near[0]}'?" if near else f"The keys are: {', '.join(kind.model_fields)}."
         raise SpeechsegError(subject, f"there is no key '{key}'", cure) from error
 
 
-def _keys(kind: type[BaseModel]) -> list[str]:
+def all_keys(kind: type[BaseModel]) -> list[str]:
     keys = []
     for name, field in kind.model_fields.items():
         keys.append(name)
         for inner in (field.annotation, *get_args(field.annotation)):
             if isinstance(inner, type) and issubclass(inner, BaseModel):
-                keys += [f"{name}.{key}" for key in _keys(inner)]
+                keys += [f"{name}.{key}" for key in all_keys(inner)]
     return keys

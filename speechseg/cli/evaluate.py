@@ -26,9 +26,11 @@ def print_scores(reference: Path, predicted: Path | None, split: str, as_json: b
         counts = [result.counts for result in setup.batch.run(sources, plan, "evaluate") if result.counts]
     else:
         counts = list(_compared(sources, predicted))
-    if not counts:
+    if not any(document.reference_breaks for document in counts):
         raise SpeechsegError(
-            reference, "it has no paragraph breaks to score against", "Part its paragraphs with blank lines."
+            reference,
+            "it has no breaks between sentences to score against",
+            "Give punctuated text, with blank lines between paragraphs.",
         )
     scores = report(counts)
     emit(json.dumps(scores) + "\n" if as_json else score_table(scores))

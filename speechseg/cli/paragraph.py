@@ -12,7 +12,14 @@ from speechseg.io.atomic import sweep_scratch_files, write_atomically
 from speechseg.io.discovery import find_recordings
 from speechseg.io.writers import WRITERS, format_names
 from speechseg.stages.chain import SEGMENTING, Plan
-from speechseg.stages.outputs import STATE_FOLDER, Output, check_not_an_input, earlier_results, inputs_within
+from speechseg.stages.outputs import (
+    STATE_FOLDER,
+    Output,
+    check_not_an_input,
+    check_output_folder,
+    earlier_results,
+    inputs_within,
+)
 from speechseg.stages.sources import gather
 from speechseg.terminal import emit, say
 
@@ -44,10 +51,7 @@ def write_all(
     inputs: list[Path], out: Path, setup: Setup, formats: list[str], timestamps: bool, force: bool, report: Path | None
 ) -> bool:
     names = format_names(formats)
-    if out.exists() and not out.is_dir():
-        raise SpeechsegError(
-            out, "it is a file, and -o takes a folder", "Name a folder; results are named after their inputs."
-        )
+    check_output_folder(out, inputs)
     out, *inputs = setup.reachable([out, *inputs])
     recordings = find_recordings(inputs, skip=out, ignore=earlier_results(out))
     files = [file for recording in recordings for file in recording.files]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,6 +14,8 @@ UNKNOWN_WORD = "<unk>"
 _UNKNOWN_LABELS = {"<unk>", "[unk]", "spn", "<spn>", "[bracketed]", "<oov>"}
 _SILENCE_LABELS = {"", "sil", "sp", "<sil>", "!sil", "<eps>", "<s>", "</s>", "<p:>", "{sl}", "[sil]", "<noise>"}
 _PAUSE_THAT_ENDS_A_TURN = 1.0
+CONTROL_CODES = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\ufeff\ufffe\uffff]")
+"""Terminal colours, which whisper.cpp can leave in its text, and other characters that are no part of any word."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,6 @@ class Reading:
     """Its words are bare forms of a text that is kept elsewhere."""
     shown_by_time: bool = False
     """Players order its cues by time, so the file's own order may be wrong."""
-    notes: Sequence[str] = ()
     word_prosody: Sequence[WordProsody] = field(default=(), repr=False)
 
 
@@ -65,7 +67,7 @@ def span(start: Any, duration: Any, scale: float = 1.0) -> tuple[Seconds | None,
 def text_of(value: Any) -> str:
     if isinstance(value, list | dict):
         raise TypeError("a list or an object stands where text belongs")
-    return "" if value is None else str(value)
+    return "" if value is None else CONTROL_CODES.sub("", str(value))
 
 
 def aligner_label(label: str) -> str:

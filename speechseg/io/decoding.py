@@ -15,13 +15,13 @@ import numpy as np
 
 from speechseg import limits
 from speechseg.errors import SpeechsegError, unreadable
-from speechseg.io.cues import FormatError
+from speechseg.io.cues import CONTROL_CODES, FormatError
 
 _USUAL_ENCODINGS = [
     *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman", "cp1250", "cp1251"),
     *("cp1253", "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949"),
 ]
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\ufeff]")
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _SPACE = re.compile(r"\s*")
 
@@ -56,12 +56,13 @@ def decode(data: bytes) -> str:
         # whisper.cpp cuts characters in two between tokens; its reader joins the bytes again.
         cut = b'"transcription"' in data and b'"tokens"' in data
         text = data.decode(errors="surrogateescape") if cut else None
-    if text is None or "\x00" in text.rstrip("\x00"):
+    # UTF-16 without its mark passes for UTF-8, but is half NULs.
+    if text is None or text.rstrip("\x00").count("\x00") > len(text) // 10:
         text = _guess_text(data)
-    text, controls = _CONTROL.subn("", text)
-    if controls > 4 + len(text) // 20:
+    text = text.rstrip("\x00")
+    if _BINARY.subn("", text)[1] > 4 + len(text) // 20:
         raise _not_text()
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return CONTROL_CODES.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _guess_text(data: bytes) -> str:

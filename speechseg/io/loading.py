@@ -48,9 +48,7 @@ def as_document(reading: Reading, name: str, source: Path) -> Document:
         (time for word in words for time in (word.start, word.end)), (row.end for row in reading.word_prosody)
     )
     limits.check_duration(source, max(filter(None, times), default=0.0))
-    return Document(
-        name, tuple(words), tuple(breaks) or None, reading.group, (*reading.notes, *notes), tuple(reading.word_prosody)
-    )
+    return Document(name, tuple(words), tuple(breaks) or None, reading.group, tuple(notes), tuple(reading.word_prosody))
 
 
 def is_timed(document: Document) -> bool:

@@ -16,7 +16,7 @@ _ROUNDING = 0.025
 _JITTER = 1.0
 _NEAR = 5.0
 _FASTEST_WORDS_A_SECOND = 15
-_NOT_UNICODE = re.compile("[\ud800-\udfff\ufffe\uffff\x00-\x08\x0e-\x1b]")
+_NOT_UNICODE = re.compile("[\ud800-\udfff]")
 
 
 def repair(reading: Reading) -> tuple[list[Word], list[int], list[str]]:

@@ -36,7 +36,7 @@ def run_each(
     guarded = partial(_guarded, function)
     if scheduler:
         return _on_cluster(guarded, tasks, scheduler)
-    if len(tasks) <= 1 or jobs == 0:
+    if len(tasks) <= 1:
         return map(guarded, tasks)
     return _in_processes(guarded, tasks, min(jobs or min(usable_cores(), _MOST_JOBS_BY_DEFAULT), len(tasks)))
 

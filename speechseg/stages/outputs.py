@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from speechseg.document import Transcript
 from speechseg.errors import SpeechsegError
@@ -15,6 +16,27 @@ from speechseg.io.digests import digest, file_digest
 from speechseg.io.writers import WRITERS
 
 STATE_FOLDER = ".speechseg"
+
+
+class _Record(NamedTuple):
+    key: str | None
+    """What the finished results were made from; None while they are being written."""
+    files: list[str]
+    written: list[list[str]]
+    """The name and digest of each file that is speechseg's own."""
+
+
+def check_output_folder(folder: Path, inputs: Sequence[Path]) -> None:
+    """An output folder inside an input folder is not searched for inputs, so it must not hold any."""
+    if folder.exists() and not folder.is_dir():
+        raise SpeechsegError(folder, "it is a file, and results go to a folder", "Name a folder for them.")
+    is_inside = any(given.resolve() in folder.resolve().parents for given in inputs)
+    if is_inside and folder.is_dir() and not (folder / STATE_FOLDER).is_dir() and any(folder.iterdir()):
+        raise SpeechsegError(
+            folder,
+            "it holds files of the input folder, which are never overwritten",
+            "Send the results to a new folder.",
+        )
 
 
 def inputs_within(folder: Path, inputs: Iterable[Path]) -> frozenset[Path]:
@@ -46,44 +68,45 @@ class Output:
 
     def write(self, transcript: Transcript) -> list[Path]:
         """A format that cannot be made does not cost the others."""
-        targets, faults = self.targets(transcript.id), []
-        for kind, target in targets.items():
+        contents, faults = {}, []
+        for kind, target in self.targets(transcript.id).items():
             try:
-                write_atomically(target, WRITERS[kind].write(transcript, self.timestamps))
+                content = WRITERS[kind].write(transcript, self.timestamps)
+                contents[target] = content.encode() if isinstance(content, str) else content
             except SpeechsegError as error:
                 faults.append(error)
+        # Noted before they exist, so that no crash leaves a result that looks like somebody's input.
+        record = _read_record(self._record(transcript.id))
+        ours = [[self._inside(target), sha256(content).hexdigest()] for target, content in contents.items()]
+        self._save(transcript.id, _Record(None, [], [*_intact(self.folder, record), *ours]))
+        for target, data in contents.items():
+            write_atomically(target, data)
         if faults:
             raise faults[0]
-        return list(targets.values())
+        return list(contents)
 
     def record_done(self, name: str, key: str, written: Iterable[Path]) -> None:
-        files = {path.relative_to(self.folder).as_posix(): file_digest(path) for path in written}
-        earlier = {
-            path.relative_to(self.folder).as_posix(): file_digest(path)
-            for path in _intact(self.folder, self._read(name))
-        }
-        write_atomically(self._record(name), json.dumps({"key": key, "files": files, "earlier": earlier}))
+        self._save(name, _read_record(self._record(name))._replace(key=key, files=list(map(self._inside, written))))
 
     def is_done(self, name: str, key: str) -> bool:
         """A result that was edited since counts as done: writing it again would lose the edits."""
-        record = self._read(name)
-        return (
-            not self.redoes
-            and record.get("key") == key
-            and all(_is_filled(self.folder / file) for file in record["files"])
-        )
+        record = _read_record(self._record(name))
+        return not self.redoes and record.key == key and all(_is_filled(self.folder / file) for file in record.files)
+
+    def _inside(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix()
 
     def _record(self, name: str) -> Path:
-        return self.folder / STATE_FOLDER / "done" / f"{digest(name)}.json"
+        return self.folder / STATE_FOLDER / "records" / f"{digest(name)}.json"
 
-    def _read(self, name: str) -> dict[str, Any]:
-        return _read_record(self._record(name))
+    def _save(self, name: str, record: _Record) -> None:
+        write_atomically(self._record(name), json.dumps(record._asdict()))
 
 
 def earlier_results(folder: Path) -> frozenset[Path]:
     """Files that speechseg wrote here and nobody changed. They are not inputs, even beside the inputs."""
-    records = map(_read_record, (folder / STATE_FOLDER / "done").glob("*.json"))
-    return frozenset(path.resolve() for record in records for path in _intact(folder, record))
+    records = map(_read_record, (folder / STATE_FOLDER / "records").glob("*.json"))
+    return frozenset((folder / name).resolve() for record in records for name, _ in _intact(folder, record))
 
 
 def _may_be(file: Path, target: Path) -> bool:
@@ -94,15 +117,13 @@ def _is_filled(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
 
 
-def _read_record(path: Path) -> dict[str, Any]:
+def _read_record(path: Path) -> _Record:
     try:
-        record = json.loads(path.read_bytes())
-        return {"key": record["key"], "files": dict(record["files"]), "earlier": dict(record["earlier"])}
-    except (OSError, ValueError, KeyError, TypeError):
-        return {}
+        return _Record(**json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return _Record(None, [], [])
 
 
-def _intact(folder: Path, record: dict[str, Any]) -> Iterator[Path]:
-    for name, known in {**record.get("earlier", {}), **record.get("files", {})}.items():
-        if (folder / name).is_file() and file_digest(folder / name) == known:
-            yield folder / name
+def _intact(folder: Path, record: _Record) -> list[list[str]]:
+    names = sorted({name for name, _ in record.written if (folder / name).is_file()})
+    return [entry for name in names if (entry := [name, file_digest(folder / name)]) in record.written]

@@ -15,6 +15,7 @@ from speechseg.io.cues import FormatError
 from speechseg.io.decoding import read_text
 from speechseg.io.writers import format_names
 from speechseg.settings import Options, Settings, checked
+from speechseg.stages.outputs import STATE_FOLDER
 from speechseg.training.settings import TrainSettings
 
 VERSION = 1
@@ -56,7 +57,7 @@ class Recipe(Options):
 
     @property
     def cache_folder(self) -> Path:
-        return Path(self.cache).expanduser().absolute() if self.cache else self.out_folder / ".speechseg" / "cache"
+        return Path(self.cache).expanduser().absolute() if self.cache else self.out_folder / STATE_FOLDER / "cache"
 
 
 class _Pipeline(Settings):
@@ -76,7 +77,9 @@ def load_pipeline(name: str) -> tuple[str, ...]:
     path = _find("pipelines", name)
     stages = tuple(checked(_Pipeline, _read_yaml(path), path).stages)
     known = TRAINING_STAGES if "encoder" in stages else DOCUMENT_STAGES
-    if list(stages) != [stage for stage in known if stage in stages]:
+    # A recording's stages fetch what they need; a training stage needs every one before it.
+    in_order = known[: len(stages)] if known is TRAINING_STAGES else tuple(stage for stage in known if stage in stages)
+    if stages != in_order:
         raise SpeechsegError(
             path, "its stages are unknown or out of order", f"Choose from, in this order: {', '.join(known)}."
         )
@@ -126,7 +129,9 @@ def _parse_yaml(text: str, subject: object) -> Any:
 
 def _read_yaml(path: Path) -> dict[str, Any]:
     try:
-        values = _parse_yaml("\n".join(line.rstrip() for line in read_text(path).split("\n")), path)
+        values = _parse_yaml(
+            "\n".join(line.replace("\xa0", " ").rstrip() for line in read_text(path).split("\n")), path
+        )
     except FormatError as error:
         raise SpeechsegError(path, error.cause, "Save it as UTF-8 text.") from error
     if not isinstance(values, dict):

@@ -17,7 +17,7 @@ from speechseg.io.discovery import OUTPUT_MARKER, find_recordings, of_split
 from speechseg.measures.dump import table_writer
 from speechseg.stages.batch import Batch
 from speechseg.stages.chain import Plan
-from speechseg.stages.outputs import Output, check_not_an_input, inputs_within
+from speechseg.stages.outputs import STATE_FOLDER, Output, check_not_an_input, check_output_folder, inputs_within
 from speechseg.stages.recipe import Recipe, load_pipeline
 from speechseg.stages.sources import gather
 from speechseg.terminal import emit, say
@@ -54,6 +54,7 @@ def _run_documents(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[s
     corpus = Path(recipe.corpus).expanduser().absolute() if recipe.corpus else SAMPLE
     if out.resolve() == corpus.resolve():
         raise SpeechsegError(out, "it is the corpus, whose files are never overwritten", "Give another folder as out=.")
+    check_output_folder(out, [corpus])
     found = find_recordings([corpus], skip=out)
     recordings = of_split(found, recipe.split)
     if not recordings:
@@ -67,6 +68,7 @@ def _run_documents(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[s
     check_not_an_input(scores_path, inputs)
     sources = gather(recordings, recipe.keep_marks, recipe.limit)
     save_resolved(recipe, leave_out=["train"])
+    (out / STATE_FOLDER).mkdir(exist_ok=True)
     sweep_scratch_files(out)
 
     output = Output(out, tuple(recipe.formats), recipe.timestamps, inputs)
@@ -88,7 +90,7 @@ def _run_documents(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[s
             f"{stage}: "
             + (f"ran for {batch.computed[stage]} of {len(sources)}" if batch.computed[stage] else "up to date")
         )
-    if counts:
+    if any(document.reference_breaks for document in counts):
         scores = report(counts)
         write_atomically(scores_path, json.dumps(scores, indent=1) + "\n")
         emit(score_table(scores))

@@ -66,10 +66,14 @@ def split_sentences(document: Document, find_ends: EndFinder | None = None, keep
     """Marks such as "(Applause)" and lone punctuation stay with the sentence before them."""
     words = document.words
     texts = [word.text for word in words]
-    places = [index for index, flag in enumerate(spoken_flags(texts)) if flag] or [0]
+    kept = list(document.breaks or ()) if keep_breaks else []
+    flags = spoken_flags(texts)
+    # A kept paragraph that holds only "(Applause)" needs a sentence too.
+    for first, stop in pairwise([0, *kept, len(words)]):
+        flags[first] = flags[first] or not any(flags[first:stop])
+    places = [index for index, flag in enumerate(flags) if flag]
     spoken = [_with_start_of_leader(words, place) for place in places]
     pace = timeline(spoken)
-    kept = list(document.breaks or ()) if keep_breaks else []
     cased = _is_cased(texts)
 
     openings: dict[int, int] = {0: 0}

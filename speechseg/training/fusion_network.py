@@ -34,6 +34,8 @@ class Member(nn.Module):
         self.correction = nn.Linear(_LAST, 1)
         self.direct = nn.Linear(1 + timing_size, 1, bias=False)
         self.dropout = nn.Dropout(_DROPOUT)
+        # From nought, so that times which training never saw have no effect.
+        nn.init.zeros_(self.timing.weight)
         nn.init.zeros_(self.direct.weight)
 
     def before_prosody(self, text: Tensor, timing: Tensor) -> tuple[Tensor, Tensor]:

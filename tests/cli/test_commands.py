@@ -72,7 +72,7 @@ def test_bad_input_is_explained(cli, talk, tmp_path):
         (["paragraph", talk], "talk.wav: the audio is shorter than its transcript"),
         (["paragraph", talk, "--format", "pdf"], "Choose from txt"),
         (["paragraph", talk, "empty.txt"], "Add -o DIR"),
-        (["paragraph", talk, "-o", "empty.txt"], "takes a folder"),
+        (["paragraph", talk, "-o", "empty.txt"], "go to a folder"),
         (["features", talk, "-o", "table.xlsx"], ".parquet or .csv"),
     ]:
         result = cli(*arguments)
@@ -101,3 +101,18 @@ def test_feature_tables(cli, talk, tmp_path):
         ["'=sum", "'@home too."],
     ]
     pd.testing.assert_series_equal(parquet["f0_mean"], csv["f0_mean"])
+
+
+def test_an_output_folder_inside_the_input_must_be_new(cli, tmp_path):
+    write(tmp_path / "in/a.txt", "Outer.")
+    inner = write(tmp_path / "in/course/a.txt", "Inner.")
+    assert (cli("paragraph", "in", "-o", "in/course").code, inner.read_text()) == (1, "Inner.")
+    assert "2 done" in cli("paragraph", "in", "-o", "in/out").err
+    assert "0 done, 2 already done" in cli("paragraph", "in", "-o", "in/out").err
+
+
+def test_kept_breaks_include_a_paragraph_of_applause(cli, tmp_path):
+    cues = [(0, "Thank you."), (2000, "(Applause)"), (9000, "One more thing.")]
+    write(tmp_path / "a.json", {"paragraphs": [{"cues": [{"time": time, "text": text}]} for time, text in cues]})
+    assert cli("paragraph", "a.json", "--keep-breaks").out == "Thank you.\n\n(Applause)\n\nOne more thing.\n"
+    assert cli("paragraph", "a.json").out == "Thank you. (Applause) One more thing.\n"

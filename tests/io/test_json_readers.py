@@ -170,3 +170,14 @@ def test_aws_channels_without_a_joint_list(tmp_path):
         write(tmp_path / "a.json", {"results": {"transcripts": [], "channel_labels": {"channels": channels}}})
     )
     assert (said(document), document.words[0].speaker, document.words[-1].speaker) == (TEXT, "ch_1", "ch_0")
+
+
+def test_json_lines_from_vosk_are_one_recording(tmp_path):
+    document = load(write(tmp_path / "talk.jsonl", "\n".join(json.dumps({"result": [word]}) for word in words())))
+    assert (document.id, said(document)) == ("talk", TEXT)
+
+
+def test_colour_codes_and_nuls_are_no_part_of_the_words(tmp_path):
+    text = "\x1b[38;5;71mTides\x1b[0m rise over the harbour wall.\x00"
+    for path in (write(tmp_path / "a.json", {"segments": [{"text": text}]}), write(tmp_path / "b.txt", text + "\n")):
+        assert said(load(path)) == "Tides rise over the harbour wall."

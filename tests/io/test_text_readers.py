@@ -164,3 +164,8 @@ def test_ctm_with_a_speaker_column(tmp_path):
 
 def test_stm_whose_speakers_are_numbers(tmp_path):
     assert said(load(write(tmp_path / "a.stm", "x A 7 0 1 <NA> hi there"))) == "hi there"
+
+
+def test_speakers_named_in_plain_text(tmp_path):
+    document = load(write(tmp_path / "a.txt", "Host: Ready?\nDr. Guest: Yes. Note:\nThe end."))
+    assert [word.speaker for word in document.words] == ["Host"] + ["Dr. Guest"] * 4

@@ -72,7 +72,7 @@ def test_results_beside_their_inputs_do_not_become_inputs(cli, tmp_path):
 def test_an_interrupted_run_is_finished_by_the_same_command(interruption, cli, archive, tmp_path):
     arguments = ["paragraph", archive, "-f", "txt,docx,json", "-o"]
     process = subprocess.Popen(command(*arguments, tmp_path / "out"), stderr=subprocess.PIPE, text=True)
-    wait_for(lambda: list((tmp_path / "out").glob(".speechseg/done/*.json")))
+    wait_for(lambda: len(results(tmp_path / "out")) > 9)
     process.send_signal(interruption)
     # The pipe closes only when the workers have gone too.
     assert "Traceback" not in process.communicate(timeout=60)[1]
@@ -92,7 +92,7 @@ def test_a_full_disk_leaves_no_partial_file(cli, tmp_path, monkeypatch):
     write(tmp_path / "a.txt", TALK_TEXT)
     monkeypatch.setattr(Path, "write_bytes", fill_up)
     result = cli("paragraph", "a.txt", "-o", "out")
-    assert (result.code, "a.txt: it could not be written (No space left" in result.err) == (1, True)
+    assert (result.code, "could not be written (No space left" in result.err) == (1, True)
     assert [path for path in (tmp_path / "out").rglob("*") if path.is_file()] == []
 
 

@@ -67,7 +67,15 @@ _WRONG_SHAPE = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
 
 def is_corpus(path: Path) -> bool:
-    return path.name.lower().endswith((".jsonl", ".jsonl.gz"))
+    """A document a line. Vosk's results come as JSON lines too, but are one recording."""
+    if not path.name.lower().endswith((".jsonl", ".jsonl.gz")):
+        return False
+    try:
+        with opened(path) as stream:
+            opening = stream.read(4096).lstrip().partition(b"\n")[0]
+    except SpeechsegError:
+        return True  # Reading it will give the reason.
+    return b'"paragraphs"' in opening and b"\r{" not in opening and not opening.startswith(b"[")
 
 
 def looks_timed(text: str) -> bool:
@@ -77,7 +85,7 @@ def looks_timed(text: str) -> bool:
 def read_file(path: Path, keep_marks: bool = True) -> Iterator[Reading]:
     """The recordings in a file. `keep_marks` concerns the corpus layout alone."""
     try:
-        if is_corpus(path) and _first_line_is_a_document(path):
+        if is_corpus(path):
             yield from _read_corpus(path, keep_marks)
         else:
             yield from read_content(read_text(path), path.suffix.lower(), keep_marks)
@@ -119,12 +127,6 @@ def _read_json(data: Any, keep_marks: bool) -> list[Reading]:
         "its JSON is in no layout that speechseg knows",
         f"Give the output of one of: {', '.join(known.name for known in _JSON_FORMATS)}.",
     )
-
-
-def _first_line_is_a_document(path: Path) -> bool:
-    with opened(path) as stream:
-        line = stream.readline(limits.MAX_TRANSCRIPT_BYTES)
-    return b'"paragraphs"' in line and line.rstrip().endswith(b"}")
 
 
 def _read_corpus(path: Path, keep_marks: bool) -> Iterator[Reading]:

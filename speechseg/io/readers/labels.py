@@ -29,8 +29,9 @@ def with_named_speakers(cues: Sequence[Cue], labels_repeat: bool = False) -> lis
             if match and not (between_sentences and _NAME.fullmatch(match[1])):
                 found[index] = None
         names = [match[1] for match in found if match]
-        # "Remember: ..." is no speaker. Speakers come back, or are written in capitals.
-        if not (1 < len(set(names)) < len(names) or any(name.isupper() and len(name) > 3 for name in names)):
+        # "Remember: ..." is no speaker. Speakers take turns from the start, come back, or are written in capitals.
+        take_turns = len(set(names)) > 1 and (found[0] is not None or len(set(names)) < len(names))
+        if not (take_turns or any(name.isupper() and len(name) > 3 for name in names)):
             return list(cues)
 
     named, speaker = [], None

@@ -38,12 +38,9 @@ def _transcripts(data: Any) -> list[Any]:
 
 
 def recognises_api(data: Any) -> bool:
-    first = _transcripts(data)[0]
-    return (
-        bool(first)
-        and isinstance(first, list)
-        and isinstance(first[0], dict)
-        and {"text", "duration"} <= first[0].keys()
+    lines = _transcripts(data)[0]
+    return isinstance(lines, list) and any(
+        isinstance(line, dict) and {"text", "duration"} <= line.keys() for line in lines
     )
 
 
