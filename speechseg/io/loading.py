@@ -24,6 +24,8 @@ _UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^\.')
 
 def load_documents(recording: Recording, keep_marks: bool = True) -> Iterator[Document]:
     """One document for most files, and several for a corpus, CTM or STM. An id is a safe relative path."""
+    if not (recording.timed or recording.texts):
+        return
     path, first, rest, notes = _first_readable(recording.timed or recording.texts, keep_marks)
     if len(first) == 1 and not is_corpus(path):
         document = as_document(first[0], str(recording.name), path)
