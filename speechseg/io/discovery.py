@@ -77,8 +77,8 @@ def find_recordings(
 
 def split_of(recording: Recording) -> str | None:
     """train, dev or test, where a corpus file or a folder of the recording is so named."""
-    *folders, stem = recording.name.parts
-    parts = [*folders, stem.partition(".jsonl")[0]] if ".jsonl" in stem else folders
+    corpus_stems = [file.name.partition(".")[0] for file in recording.timed if _suffix(file) == ".jsonl"]
+    parts = [*recording.name.parts[:-1], *corpus_stems]
     return next((part for part in parts if part in _SPLITS), None)
 
 

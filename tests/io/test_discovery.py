@@ -59,7 +59,7 @@ def test_one_name_in_two_inputs_does_not_collide(tmp_path):
 
 def test_a_split_is_chosen_only_where_there_are_several(tmp_path):
     found(tmp_path, "train.jsonl.gz", "dev.jsonl.gz", "test.jsonl.gz")
-    assert [str(one.name) for one in of_split(find_recordings([tmp_path]), "dev")] == ["dev.jsonl.gz"]
+    assert [one.files[0].name for one in of_split(find_recordings([tmp_path]), "dev")] == ["dev.jsonl.gz"]
     assert len(of_split(find_recordings([tmp_path / "dev.jsonl.gz"]), "test")) == 1
 
 
