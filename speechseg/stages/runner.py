@@ -78,14 +78,16 @@ def _run_documents(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[s
     )
     batch, counts = Batch(recipe.jobs, recipe.scheduler), []
     with ExitStack() as stack:
-        add_rows = stack.enter_context(table_writer(table_path)) if returns else None
+        add_rows = None
         for result in batch.run(sources, plan, " > ".join(stages)):
-            if add_rows and result.table is not None:
+            if result.table is not None:
+                # Opened late, so that a run in which everything fails leaves an earlier table alone.
+                add_rows = add_rows or stack.enter_context(table_writer(table_path))
                 add_rows(result.table)
             if result.counts:
                 counts.append(result.counts)
 
-    for stage in (stage for stage in stages if stage in _CACHED):
+    for stage in (stage for stage in stages if stage in _CACHED and batch.tally["done"]):
         say(
             f"{stage}: "
             + (f"ran for {batch.computed[stage]} of {len(sources)}" if batch.computed[stage] else "up to date")
@@ -99,6 +101,6 @@ def _run_documents(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[s
     elif "evaluate" in stages:
         # An earlier corpus's scores must not pass for this one's.
         scores_path.unlink(missing_ok=True)
-        say("There are no scores, as the corpus has no reference breaks.")
+        say("There are no scores, as no finished recording has reference breaks.")
     say(f"{batch.summary}. The results are in {recipe.out}")
     return not batch.failed
