@@ -16,8 +16,10 @@ _TITLES = {
 
 
 def score_table(scores: Mapping[str, Any]) -> str:
-    lines = [f"{'':<12}{'score':>6}   95% interval ({scores['documents']} documents)"]
+    """One document gets no interval, as the bootstrap draws whole documents."""
+    several = scores["documents"] > 1
+    lines = [f"{'':<12}{'score':>6}" + several * f"   95% interval ({scores['documents']} documents)"]
     for name, title in _TITLES.items():
         low, high = scores[f"{name}_95"]
-        lines.append(f"{title:<12}{scores[name]:>6.3f}   {low:.3f} to {high:.3f}")
+        lines.append(f"{title:<12}{scores[name]:>6.3f}" + several * f"   {low:.3f} to {high:.3f}")
     return "\n".join(lines) + "\n"

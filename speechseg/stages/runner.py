@@ -79,7 +79,7 @@ def _run_documents(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[s
     batch, counts = Batch(recipe.jobs, recipe.scheduler), []
     with ExitStack() as stack:
         add_rows = None
-        for result in batch.run(sources, plan, " > ".join(stages)):
+        for result in batch.run(sources, plan, f"{stages[0]} to {stages[-1]}"):
             if result.table is not None:
                 # Opened late, so that a run in which everything fails leaves an earlier table alone.
                 add_rows = add_rows or stack.enter_context(table_writer(table_path))
