@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -23,23 +24,28 @@ def check_table_path(path: Path) -> None:
         raise SpeechsegError(path, "a table can only be written as Parquet or CSV", "Name a .parquet or .csv file.")
 
 
-@contextmanager
-def table_writer(path: Path) -> Iterator[Callable[[pd.DataFrame], None]]:
-    """Yield a function that adds rows. The file appears when the block ends."""
+def write_tables(path: Path, tables: Iterable[pd.DataFrame]) -> bool:
+    """Whether there were any. With none, an earlier file stays as it was."""
     check_table_path(path)
-    pieces = _csv_pieces if path.suffix.lower() == ".csv" else _parquet_pieces
+    pieces = _joined(tables)
+    if (first := next(pieces, None)) is None:
+        return False
+    writer = _csv_pieces if path.suffix.lower() == ".csv" else _parquet_pieces
+    with replacing(path) as scratch, writer(scratch) as write:
+        for piece in chain([first], pieces):
+            write(piece)
+    return True
+
+
+def _joined(tables: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     waiting: list[pd.DataFrame] = []
-    with replacing(path) as scratch, pieces(scratch) as write:
-
-        def add(table: pd.DataFrame) -> None:
-            waiting.append(table)
-            if sum(map(len, waiting)) >= _ROWS_A_PIECE or len(waiting) >= 200:
-                write(pd.concat(waiting, ignore_index=True))
-                waiting.clear()
-
-        yield add
-        if waiting:
-            write(pd.concat(waiting, ignore_index=True))
+    for table in tables:
+        waiting.append(table)
+        if sum(map(len, waiting)) >= _ROWS_A_PIECE or len(waiting) >= 200:
+            yield pd.concat(waiting, ignore_index=True)
+            waiting.clear()
+    if waiting:
+        yield pd.concat(waiting, ignore_index=True)
 
 
 @contextmanager

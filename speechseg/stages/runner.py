@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import pandas as pd
 import yaml
 
 from speechseg.errors import SpeechsegError, import_extra
-from speechseg.evaluation.metrics import report
+from speechseg.evaluation.metrics import Counts, report
 from speechseg.evaluation.reports import score_table
 from speechseg.io.atomic import sweep_scratch_files, write_atomically
 from speechseg.io.discovery import OUTPUT_MARKER, find_recordings, of_split
-from speechseg.measures.dump import table_writer
+from speechseg.measures.dump import write_tables
 from speechseg.stages.batch import Batch
 from speechseg.stages.chain import Plan
 from speechseg.stages.outputs import STATE_FOLDER, Output, check_not_an_input, check_output_folder, inputs_within
@@ -76,16 +76,18 @@ def _run_documents(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[s
     plan = Plan(
         (*stages, "segment") if returns else stages, recipe.options, output, recipe.cache_folder, refresh, returns
     )
-    batch, counts = Batch(recipe.jobs, recipe.scheduler), []
-    with ExitStack() as stack:
-        add_rows = None
+    batch = Batch(recipe.jobs, recipe.scheduler)
+    counts: list[Counts] = []
+
+    def tables() -> Iterator[pd.DataFrame]:
         for result in batch.run(sources, plan, f"{stages[0]} to {stages[-1]}"):
-            if result.table is not None:
-                # Opened late, so that a run in which everything fails leaves an earlier table alone.
-                add_rows = add_rows or stack.enter_context(table_writer(table_path))
-                add_rows(result.table)
             if result.counts:
                 counts.append(result.counts)
+            if result.table is not None:
+                yield result.table
+
+    # Drawing the tables runs the batch, also for a pipeline that gives none.
+    write_tables(table_path, tables())
 
     for stage in (stage for stage in stages if stage in _CACHED and batch.tally["done"]):
         say(
