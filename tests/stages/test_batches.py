@@ -26,6 +26,11 @@ def results(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.glob("course*/*")}
 
 
+def finished(folder):
+    """By name alone: while a run goes on, its scratch files come and go."""
+    return sum(not path.name.startswith(".") for path in folder.glob("course*/*"))
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 120
     while not condition():
@@ -72,7 +77,7 @@ def test_results_beside_their_inputs_do_not_become_inputs(cli, tmp_path):
 def test_an_interrupted_run_is_finished_by_the_same_command(interruption, cli, archive, tmp_path):
     arguments = ["paragraph", archive, "-f", "txt,docx,json", "-o"]
     process = subprocess.Popen(command(*arguments, tmp_path / "out"), stderr=subprocess.PIPE, text=True)
-    wait_for(lambda: len(results(tmp_path / "out")) > 9)
+    wait_for(lambda: finished(tmp_path / "out") > 9)
     process.send_signal(interruption)
     # The pipe closes only when the workers have gone too.
     assert "Traceback" not in process.communicate(timeout=60)[1]
@@ -128,7 +133,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, archive, tmp_
         for _ in range(2):
             start("worker", address, "--nthreads", "1", "--no-nanny")
         started.append(subprocess.Popen(command("paragraph", archive, "-o", tmp_path / "out", "--scheduler", address)))
-        wait_for(lambda: len(results(tmp_path / "out")) >= 3)
+        wait_for(lambda: finished(tmp_path / "out") >= 3)
         started[1].kill()
         assert started[-1].wait(timeout=120) == 0
     finally:
