@@ -1,8 +1,9 @@
-"""Time and memory of whole `speechseg paragraph` jobs, start-up included.
+"""Time and memory of whole `speechseg paragraph` jobs, start-up included, beside plain parselmouth.
 
     python benchmarks/speed.py DATA [--hours 1 7]
 
 A TED talk of DATA/ted_aligned/audio is repeated to each length, as 44.1 kHz FLAC with word times.
+Plain parselmouth measures the first length's contours: the whole file, at its own rate, reading not counted.
 """
 
 from __future__ import annotations
@@ -14,7 +15,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+
+from contours import against_plain
 
 TALK = "ted_aligned/audio/barry_schwartz_on_the_paradox_of_choice"
 RATE = 44100
@@ -45,7 +49,7 @@ def write_recording(talk: Path, hours: float, stem: Path) -> None:
     stem.with_suffix(".json").write_text(json.dumps({"segments": [{"words": timed}]}))
 
 
-def run(title: str, seconds: float, *arguments: object) -> None:
+def run(title: str, seconds: float, *arguments: object) -> float:
     began = time.monotonic()
     command = [sys.executable, "-m", "speechseg", "paragraph", *map(str, arguments)]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -54,6 +58,7 @@ def run(title: str, seconds: float, *arguments: object) -> None:
     if status:
         sys.exit(f"{title} failed")
     print(f"{title}: {took:.1f} s, {seconds / took:.0f}x real time, peak {usage.ru_maxrss / 1024:.0f} MB", flush=True)
+    return took
 
 
 def main() -> None:
@@ -64,10 +69,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         stem = Path(folder, "talk")
         write_recording(arguments.data / TALK, 0.25, stem)
-        run("15 minutes, no audio", 900, stem.with_suffix(".json"), "--no-audio")
+        for _ in range(3):
+            run("15 minutes, no audio", 900, stem.with_suffix(".json"), "--no-audio")
         for hours in arguments.hours:
             write_recording(arguments.data / TALK, hours, stem)
-            run(f"{hours:g} h with audio", 3600 * hours, stem.with_suffix(".json"))
+            took = run(f"{hours:g} h with audio", 3600 * hours, stem.with_suffix(".json"))
+            if hours == arguments.hours[0]:
+                # In a process of its own, since a child's peak memory counts its parent's.
+                with ProcessPoolExecutor(1) as apart:
+                    plain, share = apart.submit(against_plain, stem.with_suffix(".flac")).result()
+                print(f"plain parselmouth: {plain:.1f} s, {plain / took:.2f} times as long; {share:.2%} of F0 agrees")
 
 
 if __name__ == "__main__":

@@ -22,5 +22,6 @@ train:
     learning_rate: 1.2e-4
     batch: 8
     minutes: 100
+    more_minutes: [72]
   sentences:
     minutes: 12

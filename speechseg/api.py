@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, TypeAlias
@@ -19,9 +19,12 @@ from speechseg.io.discovery import Recording, find_recordings
 from speechseg.io.loading import as_document
 from speechseg.io.readers import plain
 from speechseg.io.writers import WRITERS, format_names
-from speechseg.settings import Options, checked
+from speechseg.io.writers.extras import Extras
+from speechseg.measures.dump import about
+from speechseg.settings import Linguistics, Options, checked
 from speechseg.stages.chain import SEGMENTING, Plan, Result, run_source
 from speechseg.stages.sources import Source, gather
+from speechseg.stages.tables import Dump
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -55,7 +58,7 @@ def paragraph(
     sources = [_from_text(text)] if text is not None else gather(find_recordings(_paths(source or audio or "")))
     if audio is not None:
         sources = [replace(one, recording=replace(one.recording, audio=(Path(audio),))) for one in sources]
-    results = _run(sources, options, "transcript") if len(sources) == 1 else []
+    results = _run(sources, Plan(SEGMENTING, options, returns=frozenset(["transcript"]))) if len(sources) == 1 else []
     if len(results) != 1:
         raise SpeechsegError(source, "it holds several recordings", "Call paragraph() for each, or features() for all.")
     assert results[0].transcript is not None
@@ -65,19 +68,28 @@ def paragraph(
 def features(
     inputs: PathLike | Iterable[PathLike],
     *,
+    level: Literal["word", "sentence", "frame"] = "sentence",
+    groups: str | Sequence[str] = (),
     model: PathLike | None = None,
     use_audio: bool = True,
     asr_model: str | None = None,
+    stanza_models: PathLike | None = None,
+    language_model: PathLike | None = None,
 ) -> pd.DataFrame:
-    """A row for each sentence of these files or folders."""
-    results = _run(gather(find_recordings(_paths(inputs))), _options(model, asr_model, use_audio=use_audio), "table")
-    return pd.concat([result.table for result in results if result.table is not None], ignore_index=True)
+    """A row for each sentence, word or frame of these files or folders. `groups` names feature sets of Lai et al."""
+    linguistics = Linguistics.of(stanza_models, language_model)
+    options, names = _options(model, asr_model, use_audio=use_audio), [groups] if isinstance(groups, str) else groups
+    dump = Dump.of(options, None, level, names, linguistics, lambda text: warnings.warn(text, SpeechsegWarning, 5))
+    columns, tables = dump.tables(_run(gather(find_recordings(_paths(inputs))), dump.plan))
+    table = pd.concat(tables, ignore_index=True)
+    table.attrs = about(columns)
+    return table
 
 
 def save(transcript: Transcript, path: PathLike, *, timestamps: bool = False) -> None:
     """Write a transcript in the format that the path's suffix names."""
     (name,) = format_names([Path(path).suffix])
-    write_atomically(Path(path), WRITERS[name].write(transcript, timestamps))
+    write_atomically(Path(path), WRITERS[name].write(transcript, Extras(timestamps)))
 
 
 def _options(model: PathLike | None, asr_model: str | None, **values: Any) -> Options:
@@ -102,8 +114,7 @@ def _from_text(text: str) -> Source:
     return Source(Recording(PurePosixPath("text")), document)
 
 
-def _run(sources: Iterable[Source], options: Options, wanted: str) -> list[Result]:
-    plan = Plan(SEGMENTING, options, returns=frozenset([wanted]))
+def _run(sources: Iterable[Source], plan: Plan) -> list[Result]:
     results = [result for source in sources for result in run_source(source, plan).results]
     for result in results:
         if result.notes:

@@ -12,16 +12,16 @@ from itertools import pairwise
 import numpy as np
 
 from speechseg.arrays import Floats, Integers, logit, sigmoid
+from speechseg.models.lengths import RUN, Chances
 from speechseg.settings import BreakSettings
 
 _LOGIT_SHIFT = {"short": 0.7, "medium": 0.0, "long": -0.7}
 _WALL_OF_TEXT = {"short": 150, "medium": 250, "long": 400}
-_RUN = 3
 _USUAL_PROBABILITY = 0.19
 _QUIET_GAP = 0.15
-_OWN_GAP_WEIGHT = 0.75
-_STYLE_DAMPING = 0.25
-_SHORT_PARAGRAPH_COSTS = np.array([0.2, 0.1, 0.0])
+_OWN_GAP_WEIGHT = 0.5
+_STYLE_DAMPING = 0.45
+_SHORT_PARAGRAPH_COSTS = np.array([0.16, 0.08, 0.0])
 _NOTE_SENTENCES = 3
 _KEPT_PARAGRAPH_WORDS = 150
 # Each of these outweighs everything before it.
@@ -29,19 +29,24 @@ _PAST_THE_WALL, _TOO_FEW_SENTENCES, _PAST_MAX_WORDS = 1e2, 1e5, 1e8
 
 
 def choose_breaks(
-    probabilities: Floats,
+    chances: Chances,
     word_counts: Integers,
     must_break: Sequence[bool],
     settings: BreakSettings,
     model_threshold: float,
     kept_breaks: bool = False,
+    shorter: float = 0.0,
 ) -> list[int]:
-    """The first sentence of every paragraph, from 0. `kept_breaks` says that the forced breaks are an author's."""
+    """The first sentence of every paragraph, from 0.
+
+    `kept_breaks` says that the forced breaks are an author's. `shorter` is added to every logit.
+    """
+    probabilities = chances.gaps
     edges = [0, *(gap + 1 for gap in range(len(probabilities)) if must_break[gap]), len(word_counts)]
     if settings.threshold is None:
-        gains = _gains(sigmoid(logit(probabilities) + _LOGIT_SHIFT[settings.length]), probabilities, model_threshold)
+        gains = _gains(chances, model_threshold, _LOGIT_SHIFT[settings.length] + shorter)
     else:
-        gains = np.repeat(probabilities[:, None] - settings.threshold, _RUN, axis=1)
+        gains = np.repeat(probabilities[:, None] - _shifted(settings.threshold, -shorter), RUN, axis=1)
     openings = []
     for first, stop in pairwise(edges):
         words = word_counts[first:stop].sum()
@@ -56,20 +61,23 @@ def choose_breaks(
     return openings
 
 
+def _shifted(probability: float, step: float) -> float:
+    return float(sigmoid(logit(probability) + step)) if step else probability
+
+
 def _most_words(settings: BreakSettings) -> int:
     return settings.max_words or _WALL_OF_TEXT[settings.length]
 
 
-def _gains(probabilities: Floats, unshifted: Floats, threshold: float) -> Floats:
+def _gains(chances: Chances, threshold: float, shorter: float) -> Floats:
     """For each gap, what a break earns if it closes a paragraph of one, two, or three or more sentences."""
     # A document whose every gap is likely would otherwise fall to pieces.
-    level = (unshifted.sum() + 10 * _USUAL_PROBABILITY) / (len(unshifted) + 10)
-    shift = _STYLE_DAMPING * (logit(level) - logit(_USUAL_PROBABILITY))
-    run_threshold = 1 - (1 - threshold) * (1 - _QUIET_GAP) ** (_RUN - 1)
-    unbroken = np.pad(1 - probabilities, _RUN - 1, constant_values=1)
-    runs = 1 - unbroken[2:] * unbroken[1:-1] * unbroken[:-2] - sigmoid(logit(run_threshold) + shift)
+    level = (chances.gaps.sum() + 10 * _USUAL_PROBABILITY) / (len(chances.gaps) + 10)
+    damping = _STYLE_DAMPING * (logit(level) - logit(_USUAL_PROBABILITY))
+    run_threshold = 1 - (1 - threshold) * (1 - _QUIET_GAP) ** (RUN - 1)
+    runs = sigmoid(logit(chances.runs) + shorter) - sigmoid(logit(run_threshold) + damping)
     newly_marked = np.cumsum(np.column_stack([runs[2:], runs[1:-1], runs[:-2]]), axis=1)
-    own = _OWN_GAP_WEIGHT * (probabilities - sigmoid(logit(threshold) + shift))
+    own = _OWN_GAP_WEIGHT * (sigmoid(logit(chances.gaps) + shorter) - sigmoid(logit(threshold) + damping))
     return np.asarray(newly_marked + own[:, None] - _SHORT_PARAGRAPH_COSTS)
 
 
@@ -85,7 +93,7 @@ def _best_openings(gains: Floats, word_counts: Integers, settings: BreakSettings
         totals = scores[firsts] - too_long * ((firsts < within_reach[stop]) & (sentences > 1))
         totals -= _TOO_FEW_SENTENCES * (sentences < settings.min_sentences)
         if stop <= len(gains):
-            totals += gains[stop - 1, np.minimum(sentences, _RUN) - 1]
+            totals += gains[stop - 1, np.minimum(sentences, RUN) - 1]
         best = totals.argmax()
         scores[stop], previous[stop] = totals[best], firsts[best]
     openings = [int(previous[-1])]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 Seconds: TypeAlias = float
@@ -110,6 +110,9 @@ class Document:
     notes: tuple[str, ...] = ()
     """What was repaired or left aside, for the one warning that a recording gets."""
     word_prosody: tuple[WordProsody, ...] = ()
+
+    def noting(self, *notes: str) -> Document:
+        return replace(self, notes=(*self.notes, *notes))
 
 
 class WordProsody(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import os
 from typing import Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -30,6 +31,20 @@ class BreakSettings(Settings):
     max_words: int | None = Field(default=None, ge=1)
 
 
+class Linguistics(Settings):
+    """For the feature sets of Lai et al."""
+
+    stanza_models: str | None = None
+    language_model: str | None = None
+    topics: int = Field(default=100, ge=2)
+    min_frequency: int | None = Field(default=None, ge=1)
+
+    @classmethod
+    def of(cls, *paths: str | os.PathLike[str] | None) -> Linguistics:
+        stanza_models, language_model = (None if path is None else os.fspath(path) for path in paths)
+        return cls(stanza_models=stanza_models, language_model=language_model)
+
+
 class Options(Settings):
     """Everything that bears on one recording's result."""
 
@@ -37,6 +52,8 @@ class Options(Settings):
     use_audio: bool = True
     keep_breaks: bool = False
     punctuate: bool = False
+    timestamps: bool = False
+    max_tokens: int | None = Field(default=None, ge=1)
     asr_model: str = "openai/whisper-base"
     device: str = Field(default="cpu", pattern=r"^(cpu|cuda(:\d+)?)$")
     windows: WindowSettings = WindowSettings()

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from speechseg.cli import main
 from tests.builders import TALK
+from tests.corpora import write_corpus
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -21,12 +22,17 @@ def faults_show_their_traceback(monkeypatch):
     monkeypatch.setenv("SPEECHSEG_DEBUG", "1")
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def data():
     folder = Path(os.environ.get("SPEECHSEG_DATA", "no such folder"))
     if not folder.is_dir():
         pytest.skip("SPEECHSEG_DATA does not name the folder of public corpora")
     return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    return write_corpus(tmp_path_factory.mktemp("corpus"))
 
 
 @pytest.fixture

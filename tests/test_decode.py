@@ -5,15 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from speechseg.decode import choose_breaks
+from speechseg.models.lengths import Chances
 from speechseg.settings import BreakSettings
 
 
 def openings(probabilities, words=10, forced=(), **settings):
     size = len(probabilities) + 1
     must_break = [gap in forced for gap in range(size)]
-    return choose_breaks(
-        np.array(probabilities, float), np.broadcast_to(words, size), must_break, BreakSettings(**settings), 0.27
-    )
+    gaps = np.array(probabilities, float)
+    unbroken = np.pad(1 - gaps, 2, constant_values=1)
+    chances = Chances(gaps, 1 - unbroken[2:] * unbroken[1:-1] * unbroken[:-2])
+    return choose_breaks(chances, np.broadcast_to(words, size), must_break, BreakSettings(**settings), 0.27)
 
 
 def test_a_threshold_is_a_plain_threshold():

@@ -51,7 +51,7 @@ def open_waveform(path: Path, rate: int) -> Iterator[Waveform]:
     with tempfile.TemporaryFile() as store:
         waveform = Waveform(store, rate)
         try:
-            for samples in _resampled(path, rate):
+            for samples in resampled(path, rate):
                 waveform.append(samples)
                 limits.check_duration(path, waveform.duration)
         except OSError as error:
@@ -71,7 +71,7 @@ def _unreadable(path: Path, cause: str) -> SpeechsegError:
     )
 
 
-def _resampled(path: Path, rate: int) -> Iterator[Floats]:
+def resampled(path: Path, rate: int) -> Iterator[Floats]:
     resampler, current_rate = None, None
     for samples, source_rate in _blocks(path):
         if source_rate < _LOWEST_RATE:

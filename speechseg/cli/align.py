@@ -9,9 +9,9 @@ from speechseg.errors import SpeechsegError, import_extra
 from speechseg.io.atomic import write_atomically
 from speechseg.io.discovery import Recording, find_recordings
 from speechseg.io.writers.textgrid import write_words
-from speechseg.stages.batch import progress
 from speechseg.stages.executors import run_each
 from speechseg.stages.outputs import check_not_an_input
+from speechseg.stages.progress import progress
 from speechseg.stages.sources import Source, read_transcripts
 from speechseg.terminal import emit, say
 

@@ -27,6 +27,12 @@ class Length(StrEnum):
     long = "long"
 
 
+class Level(StrEnum):
+    word = "word"
+    sentence = "sentence"
+    frame = "frame"
+
+
 Inputs = Annotated[
     list[Path], Argument(metavar="INPUT...", help="Files or folders. Files of one stem are one recording.")
 ]
@@ -72,7 +78,7 @@ def paragraph(
             "--format",
             "-f",
             metavar="NAME",
-            help="txt (default), md, json, docx, vtt, srt or textgrid; repeat it or use commas.",
+            help="txt (default), md, docx, html, json, jsonl, vtt, srt or textgrid; repeat it or use commas.",
         ),
     ] = None,
     timestamps: Annotated[bool, Option("--timestamps", help="Put a time before each paragraph.")] = False,
@@ -90,6 +96,7 @@ def paragraph(
     max_words: Annotated[
         int | None, Option(min=1, metavar="N", help="The most words in a paragraph of several sentences.")
     ] = None,
+    max_tokens: Annotated[int | None, Option(min=1, metavar="N", help="The most tokens in a jsonl chunk.")] = None,
     model: Model = None,
     no_audio: NoAudio = False,
     asr_model: AsrModel = None,
@@ -115,18 +122,29 @@ def paragraph(
         cache,
         keep_breaks=keep_breaks,
         punctuate=punctuate,
+        timestamps=timestamps,
+        max_tokens=max_tokens,
         breaks=breaks,
     )
     if out is None:
-        _finish(command.print_one(inputs, setup, formats or ["txt"], timestamps))
+        _finish(command.print_one(inputs, setup, formats or ["txt"]))
     else:
-        _finish(command.write_all(inputs, out, setup, formats or ["txt"], timestamps, force, report))
+        _finish(command.write_all(inputs, out, setup, formats or ["txt"], force, report))
 
 
 @app.command()
 def features(
     inputs: Inputs,
     out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .parquet or .csv file.")],
+    level: Annotated[Level, Option(help="What a row stands for; a frame is 10 ms.")] = Level.sentence,
+    groups: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Feature sets of Lai et al., such as prosody,cw,lex.all; repeat it or use commas."),
+    ] = None,
+    stanza_models: Annotated[Path | None, Option(metavar="DIR", help="Stanza's model folder, for --groups.")] = None,
+    language_model: Annotated[
+        Path | None, Option(metavar="FILE", help="An ARPA or KenLM binary model, for --groups lm.")
+    ] = None,
     model: Model = None,
     no_audio: NoAudio = False,
     asr_model: AsrModel = None,
@@ -135,11 +153,33 @@ def features(
     device: Device = "cpu",
     cache: CacheFolder = None,
 ) -> None:
-    """Write a table with a row for each sentence."""
+    """Write a table with a row for each sentence, word or frame."""
     from speechseg.cli.common import Setup
     from speechseg.cli.features import write_table
+    from speechseg.settings import Linguistics
 
-    _finish(write_table(inputs, out, Setup.of(model, no_audio, asr_model, device, jobs, scheduler, cache)))
+    setup = Setup.of(model, no_audio, asr_model, device, jobs, scheduler, cache)
+    _finish(write_table(inputs, out, setup, level.value, groups or [], Linguistics.of(stanza_models, language_model)))
+
+
+@app.command()
+def report(
+    inputs: Annotated[
+        list[Path], Argument(metavar="INPUT...", help="Recordings, or tables from `speechseg features`.")
+    ],
+    out: Annotated[
+        Path, Option("--out", "-o", metavar="DIR", help="For report.html, its plots and its tables.")
+    ] = Path("report"),
+    model: Model = None,
+    no_audio: NoAudio = False,
+    jobs: Jobs = None,
+    cache: CacheFolder = None,
+) -> None:
+    """Plot what marks the paragraphs of these recordings, and where the model errs."""
+    from speechseg.cli.common import Setup
+    from speechseg.cli.report import write_report
+
+    _finish(write_report(inputs, out, Setup.of(model, no_audio, None, "cpu", jobs, None, cache)))
 
 
 @app.command()

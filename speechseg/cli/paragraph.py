@@ -10,7 +10,7 @@ from speechseg.cli.common import Setup
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import sweep_scratch_files, write_atomically
 from speechseg.io.discovery import find_recordings
-from speechseg.io.writers import WRITERS, format_names
+from speechseg.io.writers import format_names
 from speechseg.stages.chain import SEGMENTING, Plan
 from speechseg.stages.outputs import (
     STATE_FOLDER,
@@ -26,7 +26,7 @@ from speechseg.terminal import emit, say
 _REPORT_FORMAT = {"format": "speechseg-report", "version": 1}
 
 
-def print_one(inputs: list[Path], setup: Setup, formats: list[str], timestamps: bool) -> bool:
+def print_one(inputs: list[Path], setup: Setup, formats: list[str]) -> bool:
     name, *others = format_names(formats)
     if others or (name == "docx" and sys.stdout.isatty()):
         raise SpeechsegError("--format", "only one format, of text, can be printed", "Add -o DIR to write files.")
@@ -36,19 +36,17 @@ def print_one(inputs: list[Path], setup: Setup, formats: list[str], timestamps: 
     sources = gather(find_recordings(setup.reachable(inputs)), limit=2)
     if len(sources) > 1:
         raise several
-    plan = Plan(SEGMENTING, setup.options, cache=setup.cache, returns=frozenset(["transcript"]))
-    transcripts = [result.transcript for result in setup.batch.run(sources, plan, "paragraph") if result.transcript]
-    if len(transcripts) > 1:
+    plan = Plan(SEGMENTING, setup.options, cache=setup.cache, prints=name)
+    contents = [result.printed for result in setup.batch.run(sources, plan, "paragraph") if result.printed]
+    if len(contents) > 1:
         raise several
-    for transcript in transcripts:
-        if timestamps and transcript.paragraphs[0].start is None:
-            say(f"warning: {transcript.id}: it has no times to stamp its paragraphs with")
-        emit(WRITERS[name].write(transcript, timestamps))
+    for content in contents:
+        emit(content)
     return not setup.batch.failed
 
 
 def write_all(
-    inputs: list[Path], out: Path, setup: Setup, formats: list[str], timestamps: bool, force: bool, report: Path | None
+    inputs: list[Path], out: Path, setup: Setup, formats: list[str], force: bool, report: Path | None
 ) -> bool:
     names = format_names(formats)
     check_output_folder(out, inputs)
@@ -59,7 +57,7 @@ def write_all(
     check_not_an_input(report, files)
     sweep_scratch_files(out)
 
-    output = Output(out, names, timestamps, inputs_within(out, files), redoes=force)
+    output = Output(out, names, inputs_within(out, files), redoes=force)
     plan = Plan((*SEGMENTING, "write"), setup.options, output, setup.cache, skips_done=True)
     batch = setup.batch
     for _ in batch.run(gather(recordings), plan, "paragraph"):

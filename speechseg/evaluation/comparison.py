@@ -6,6 +6,9 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
+import numpy as np
+import pandas as pd
+
 from speechseg.document import Document, Transcript
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.metrics import Counts, count
@@ -39,6 +42,11 @@ def compare(reference: Document, predicted: Document) -> Counts:
         breaks = carry_breaks(breaks, other, words)
     gaps = scoring_gaps(words)
     return count(nearest_gaps(reference.breaks or (), gaps), nearest_gaps(breaks, gaps))
+
+
+def against_reference(table: pd.DataFrame, openings: Sequence[int]) -> Counts:
+    """On a sentence table's own gaps."""
+    return count(table["reference_break"].tolist()[:-1], np.isin(np.arange(1, len(table)), openings).tolist())
 
 
 def as_prediction(transcript: Transcript) -> Document:

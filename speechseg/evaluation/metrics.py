@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -69,7 +69,7 @@ def _interval(values: Sequence[float]) -> list[float]:
     return [round(float(edge), 4) for edge in np.quantile(values, [0.025, 0.975])]
 
 
-def report(documents: Sequence[Counts]) -> dict[str, object]:
+def report(documents: Sequence[Counts]) -> dict[str, Any]:
     """Each metric, and as `<metric>_95` its bootstrap interval over documents."""
     table = np.array(documents)
     resampled = [scores(table[rows]) for rows in _resamples(len(table))]
@@ -80,11 +80,11 @@ def report(documents: Sequence[Counts]) -> dict[str, object]:
     }
 
 
-def gain(better: Sequence[Counts], baseline: Sequence[Counts]) -> tuple[float, list[float]]:
-    """The difference in k-kappa on the same documents, with its paired bootstrap interval."""
+def gain(better: Sequence[Counts], baseline: Sequence[Counts], metric: str = "k_kappa") -> tuple[float, list[float]]:
+    """The difference on the same documents, with its paired bootstrap interval."""
     first, second = np.array(better), np.array(baseline)
-    differences = [scores(first[rows])["k_kappa"] - scores(second[rows])["k_kappa"] for rows in _resamples(len(first))]
-    return round(scores(better)["k_kappa"] - scores(baseline)["k_kappa"], 4), _interval(differences)
+    differences = [scores(first[rows])[metric] - scores(second[rows])[metric] for rows in _resamples(len(first))]
+    return round(scores(better)[metric] - scores(baseline)[metric], 4), _interval(differences)
 
 
 def calibration_error(probabilities: Floats, labels: Sequence[bool] | Floats, bins: int = 10) -> float:

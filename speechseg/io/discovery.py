@@ -26,6 +26,7 @@ _LANGUAGE = re.compile(
     re.IGNORECASE,
 )
 _SPLITS = ("train", "dev", "test")
+_WIKISECTION = re.compile(r"wikisection_\w+_(train|validation|test)\.json")
 OUTPUT_MARKER = "recipe.resolved.yaml"
 
 
@@ -78,7 +79,8 @@ def find_recordings(
 def split_of(recording: Recording) -> str | None:
     """train, dev or test, where a corpus file or a folder of the recording is so named."""
     corpus_stems = [file.name.partition(".")[0] for file in recording.timed if _suffix(file) == ".jsonl"]
-    parts = [*recording.name.parts[:-1], *corpus_stems]
+    wikisection = [found[1] for file in recording.timed if (found := _WIKISECTION.match(file.name))]
+    parts = [part.replace("validation", "dev") for part in (*recording.name.parts[:-1], *corpus_stems, *wikisection)]
     return next((part for part in parts if part in _SPLITS), None)
 
 
@@ -121,7 +123,7 @@ def _key(path: Path) -> tuple[Path, str]:
 def _is_input(path: Path) -> bool:
     if path.name.startswith(".") or path.name.endswith(".info.json") or path.is_dir():
         return False
-    if _suffix(path) in (*AUDIO_SUFFIXES, *TEXT_SUFFIXES, *_TIMED_SUFFIXES):
+    if _suffix(path) in (*AUDIO_SUFFIXES, *TEXT_SUFFIXES, *_TIMED_SUFFIXES) or is_corpus(path):
         return True
     try:
         if not path.is_file():

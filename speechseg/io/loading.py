@@ -90,7 +90,7 @@ def _finished(document: Document, reading: Reading, path: Path) -> Document:
         raise _no_words(path)
     if lost := len(document.words) - len(words):
         note = f"left out {lost} <unk>; put the original text in a .txt of the same stem to get them back"
-        return replace(document, words=tuple(words), breaks=None, notes=(*document.notes, note))
+        return replace(document, words=tuple(words), breaks=None).noting(note)
     return document
 
 
@@ -102,7 +102,7 @@ def _with_text(timed: Document, from_aligner: bool, timed_path: Path, recording:
     except SpeechsegError as error:
         if needed:
             raise
-        return replace(timed, notes=(*timed.notes, f"left {Path(error.subject).name} aside, as {error.cause}"))
+        return timed.noting(f"left {Path(error.subject).name} aside, as {error.cause}")
     text = as_document(readings[0], timed.id, path)
     match = retime([word.text for word in text.words], timed.words)
     if needed and match.share < _SAME_SPEECH:
@@ -115,7 +115,7 @@ def _with_text(timed: Document, from_aligner: bool, timed_path: Path, recording:
     is_bare = not any(word.text.endswith((".", "?")) for word in timed.words)
     if not needed and not (covers and match.share >= (_SAME_SPEECH if is_bare else _CORRECTED_COPY)):
         note = f"left {path.name} aside, as its words differ from those of {timed_path.name}"
-        return replace(timed, notes=(*timed.notes, note))
+        return timed.noting(note)
 
     words, notes = match.words, timed.notes
     if any(word.speaker for word in text.words):

@@ -18,7 +18,7 @@ from speechseg.measures.declaration import Column, Group
 from speechseg.measures.material import Material
 from speechseg.text.lexicon import STOP_WORDS, stem
 
-_BLOCK = 3
+BLOCK = 3
 _CHAIN_HIATUS = 10
 
 
@@ -45,9 +45,19 @@ def block_similarity(vectors: Sequence[Mapping[str, float]], size: int) -> Float
     )
 
 
+def vector_similarity(vectors: Floats, size: int) -> Floats:
+    """The same, for a dense vector a sentence."""
+    reached = np.cumsum(np.pad(vectors, ((size + 1, size), (0, 0))), axis=0, dtype=float)
+    blocks = reached[size:] - reached[:-size]
+    before, after = blocks[1 : len(vectors)], blocks[size + 1 : size + len(vectors)]
+    norms = np.linalg.norm(before, axis=1) * np.linalg.norm(after, axis=1)
+    return np.asarray(np.sum(before * after, axis=1) / np.maximum(norms, 1e-6))
+
+
 def smoothed(values: Floats) -> Floats:
     """A moving average of three."""
-    return np.asarray(np.nanmean([shifted(values, -1), values, shifted(values, 1)], axis=0))
+    around = np.array([shifted(values, -1), values, shifted(values, 1)])
+    return np.where(np.isnan(values), np.nan, np.nansum(around, 0) / np.maximum(np.sum(~np.isnan(around), 0), 1))
 
 
 def depth_scores(similarity: Floats) -> Floats:
@@ -70,15 +80,15 @@ def chain_cohesion(sentences: Sequence[Sequence[str]], shortest: int = 1) -> Flo
     for index, terms in enumerate(sentences):
         for term in terms:
             mentions[term].append(index)
-    shared, before, after = np.zeros((3, len(sentences) + 2 * _BLOCK))
+    shared, before, after = np.zeros((3, len(sentences) + 2 * BLOCK))
     for places in mentions.values():
         cuts = [at for at in range(1, len(places)) if places[at] - places[at - 1] > _CHAIN_HIATUS]
         for opening, stop in pairwise([0, *cuts, len(places)]):
             if stop - opening >= shortest:
                 first, last = places[opening], places[stop - 1]
                 square = ((stop - opening) * math.log((len(sentences) + 1) / (last - first + 1))) ** 2
-                before[first : last + _BLOCK] += square
-                after[max(0, first - _BLOCK) : last] += square
+                before[first : last + BLOCK] += square
+                after[max(0, first - BLOCK) : last] += square
                 shared[first:last] += square
     return np.asarray(shared / np.maximum(np.sqrt(before * after), 1e-12))[: len(sentences) - 1]
 
@@ -91,7 +101,7 @@ def _measure(material: Material) -> dict[str, Any]:
         {term: count * math.log((len(content) + 1) / frequency[term]) for term, count in Counter(terms).items()}
         for terms in content
     ]
-    similarity = smoothed(block_similarity(vectors, _BLOCK))
+    similarity = smoothed(block_similarity(vectors, BLOCK))
     by_gap = {
         "tfidf_similarity": similarity,
         "tfidf_depth": depth_scores(similarity),

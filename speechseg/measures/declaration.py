@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from speechseg.document import Evidence
 from speechseg.measures.material import Material
+
+Level: TypeAlias = Literal["word", "sentence", "frame"]
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class Column:
     name: str
     meaning: str
     unit: str = ""
-    dtype: Literal["float64", "int64", "bool", "boolean", "string"] = "float64"
+    dtype: Literal["float64", "int64", "Int64", "bool", "boolean", "string"] = "float64"
 
 
 @dataclass(frozen=True)

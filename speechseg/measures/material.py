@@ -11,13 +11,14 @@ import numpy as np
 from speechseg.arrays import Floats, Integers
 from speechseg.audio.contours import Contours
 from speechseg.audio.silence import Silences
-from speechseg.document import Document
+from speechseg.document import Document, Seconds
 from speechseg.text.lexicon import tokens
 from speechseg.text.sentences import Sentences
 
 _CAPTION_SLACK = 0.5
 _WORD_SLACK = 0.15
 _AGREEMENT = 0.25
+_MOST_UNTIMED_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,13 @@ class Material:
         return [self.sentences.spoken[first].speaker for first in self.first_words]
 
     @cached_property
+    def timed_words(self) -> dict[int, tuple[Seconds, Seconds]]:
+        """By number, the span of each word that has a start of its own. A caption's start is not a word's."""
+        line = self.sentences.timeline
+        rows = zip(self.sentences.places, self.sentences.spoken, line.starts, line.ends, strict=True)
+        return {place: (start, end) for place, word, start, end in rows if line.word_level and word.start is not None}
+
+    @cached_property
     def spans(self) -> Spans:
         line, last = self.sentences.timeline, self.last_words
         sources = [
@@ -66,11 +74,26 @@ class Material:
             for pause, measured in zip(line.pauses[last], line.measured[last], strict=True)
         ]
         spans = Spans(line.starts[self.first_words], line.ends[last], line.pauses[last], sources)
+        for gap in np.flatnonzero(np.isnan(spans.pauses[:-1])) if line.word_level else ():
+            self._reach_over_untimed_words(spans, int(gap))
         # Contours drawn from word statistics have no silences to find.
         if self.contours is not None and not self.document.word_prosody and (silences := Silences(self.contours)):
             for gap in range(len(last) - 1):
                 self._hear_pause(spans, gap, silences)
         return spans
+
+    def _reach_over_untimed_words(self, spans: Spans, gap: int) -> None:
+        """Time that is left over before the next timed word was most likely spent between the sentences."""
+        line, first = self.sentences.timeline, self.first_words[gap + 1]
+        spare = line.pauses[first : min(first + _MOST_UNTIMED_WORDS, self.last_words[gap + 1] + 1)]
+        known = first + np.flatnonzero(~np.isnan(spare))
+        if self.sentences.spoken[first].start is None and len(known):
+            spans.pauses[gap], spans.sources[gap] = line.pauses[known[0]], "estimate"
+            delay = max(0.0, line.starts[known[0] + 1] - line.ends[known[0]])
+            spans.starts[gap + 1] = round(spans.starts[gap + 1] + delay, 3)
+            if known[0] == self.last_words[gap + 1]:
+                spans.ends[gap + 1] = line.starts[known[0] + 1]
+                spans.pauses[gap + 1], spans.sources[gap + 1] = np.nan, None
 
     def _hear_pause(self, spans: Spans, gap: int, silences: Silences) -> None:
         """Correct one gap from the signal, unless the given times already agree with it."""

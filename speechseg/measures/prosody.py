@@ -12,7 +12,7 @@ from speechseg.audio.contours import FRAME_SECONDS, Contours
 from speechseg.measures.declaration import Column, Group
 from speechseg.measures.material import Material
 
-_STATISTICS = {
+STATISTICS = {
     "mean": "mean",
     "sd": "standard deviation",
     "max": "maximum",
@@ -21,7 +21,7 @@ _STATISTICS = {
     "slope": "least-squares slope",
     "range": "99th less 1st percentile",
 }
-_UNITS = {"f0": "semitones", "intensity": "dB"}
+UNITS = {"f0": "semitones", "intensity": "dB"}
 _FEWEST_FRAMES = 3
 _WORD_SECONDS = 0.3
 
@@ -31,7 +31,7 @@ def normalised(material: Material, contours: Contours) -> dict[str, Floats]:
 
     Values past the speaker's 1st and 99th percentiles are dropped, and F0 is interpolated within a sentence.
     """
-    frames = _sentence_frames(material, contours)
+    frames = sentence_frames(material, contours)
     result = {name: np.full(len(contours.f0_hz), np.nan) for name in ("f0", "f0_hz", "intensity")}
     for speaker in dict.fromkeys(material.speakers):
         own = [span for span, name in zip(frames, material.speakers, strict=True) if name == speaker]
@@ -47,7 +47,7 @@ def normalised(material: Material, contours: Contours) -> dict[str, Floats]:
     return result
 
 
-def _sentence_frames(material: Material, contours: Contours) -> list[slice]:
+def sentence_frames(material: Material, contours: Contours) -> list[slice]:
     return [contours.frames(start, end) for start, end in zip(material.spans.starts, material.spans.ends, strict=True)]
 
 
@@ -70,7 +70,7 @@ def statistics(values: Floats) -> list[float]:
     """In the order of the declared statistics."""
     known = np.flatnonzero(~np.isnan(values))
     if len(known) < _FEWEST_FRAMES:
-        return [np.nan] * len(_STATISTICS)
+        return [np.nan] * len(STATISTICS)
     values, times = values[known], (known - known.mean()) * FRAME_SECONDS
     low, median, high = np.quantile(values, [0.01, 0.5, 0.99])
     return [
@@ -99,7 +99,7 @@ def _opening_mean(values: Floats, seconds: float) -> float:
 def _measure(material: Material) -> dict[str, Any]:
     if material.contours is None or np.isnan(material.spans.starts).any():
         return {}
-    frames, line = _sentence_frames(material, material.contours), material.sentences.timeline
+    frames, line = sentence_frames(material, material.contours), material.sentences.timeline
     tracks = normalised(material, material.contours)
     lengths = np.full(len(line.starts), _WORD_SECONDS)
     if line.word_level:
@@ -107,9 +107,9 @@ def _measure(material: Material) -> dict[str, Any]:
     values: dict[str, Floats] = {}
     if not material.document.word_prosody:
         values["f0_mean_hz"] = np.array([_mean(tracks["f0_hz"][span]) for span in frames])
-    for name in _UNITS:
+    for name in UNITS:
         sentences = [tracks[name][span] for span in frames]
-        for statistic, own in zip(_STATISTICS, np.array([statistics(track) for track in sentences]).T, strict=True):
+        for statistic, own in zip(STATISTICS, np.array([statistics(track) for track in sentences]).T, strict=True):
             before, after = shifted(own, -1), shifted(own, 1)
             column = f"{name}_{statistic}"
             values |= {column: own, f"{column}_prev": before, f"{column}_next": after}
@@ -123,9 +123,9 @@ def _measure(material: Material) -> dict[str, Any]:
 
 def _columns() -> Iterator[Column]:
     yield Column("f0_mean_hz", "The sentence's mean F0, not normalised.", "Hz")
-    for name, unit in _UNITS.items():
+    for name, unit in UNITS.items():
         title = "F0" if name == "f0" else name
-        for statistic, meaning in _STATISTICS.items():
+        for statistic, meaning in STATISTICS.items():
             column, own_unit = f"{name}_{statistic}", f"{unit}/s" if statistic == "slope" else unit
             yield Column(column, f"The {meaning} of {title} over the sentence.", own_unit)
             yield Column(f"{column}_prev", "The same for the sentence before.", own_unit)

@@ -30,8 +30,8 @@ def sentence_table(material: Material) -> pd.DataFrame:
 def typed_frame(columns: Sequence[Column], values: Mapping[str, Any], rows: int) -> pd.DataFrame:
     def typed(column: Column) -> Any:
         given = values.get(column.name, [None] * rows)
-        if column.dtype in ("string", "boolean"):
-            return pd.array(list(given), dtype=column.dtype)
+        if column.dtype in ("string", "boolean", "Int64"):
+            return pd.array(list(given) if isinstance(given, range) else given, dtype=column.dtype)
         return np.asarray(given, dtype=column.dtype)
 
     return pd.DataFrame({column.name: typed(column) for column in columns})

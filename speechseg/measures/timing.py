@@ -14,13 +14,16 @@ from speechseg.measures.material import Material
 def _measure(material: Material) -> dict[str, Any]:
     spans = material.spans
     duration = np.round(spans.ends - spans.starts, 4)
+    line = material.sentences.timeline
+    onsets = np.round(shifted(spans.starts, 1) - line.starts[material.last_words], 4)
     return {
         "duration": duration,
         "speaking_rate": (material.last_words - material.first_words + 1) / np.where(duration > 0, duration, np.nan),
         "pause_before": shifted(spans.pauses, -1),
         "pause_after": spans.pauses,
         "pause_source": spans.sources,
-        "word_timed": [material.sentences.timeline.word_level] * len(duration),
+        "onset_interval": np.where(line.word_level & ~np.isnan(spans.pauses), np.maximum(onsets, 0), np.nan),
+        "word_timed": [line.word_level] * len(duration),
     }
 
 
@@ -33,6 +36,7 @@ GROUP = Group(
         Column("pause_before", "The pause before it.", "s"),
         Column("pause_after", "The pause after it; missing inside a caption, unless there is audio.", "s"),
         Column("pause_source", "Where `pause_after` comes from: `times`, `audio` or `estimate`.", dtype="string"),
+        Column("onset_interval", "From its last word's start to the next sentence's; it needs word times.", "s"),
         Column("word_timed", "The recording has times for most words, and not only for captions.", dtype="bool"),
     ],
     _measure,

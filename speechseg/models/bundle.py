@@ -27,7 +27,7 @@ class Model:
 
     @cached_property
     def encoder(self) -> encoder.Encoder:
-        return encoder.Encoder(self.folder, self.manifest.encoder, self._device)
+        return encoder.Encoder.load(self.folder, self.manifest.encoder, self._device)
 
     @cached_property
     def fusion(self) -> fusion.Fusion:

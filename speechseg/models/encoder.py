@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from speechseg.arrays import Floats, logit, sigmoid
+from speechseg.arrays import Floats, Integers, logit, sigmoid
 from speechseg.models.manifest import EncoderManifest
 from speechseg.models.runtime import damaged_model, open_graph, thread_count
 from speechseg.models.tokens import tokenise
 from speechseg.models.weights import position_weights
-from speechseg.models.windows import Window, pack, plan_windows
+from speechseg.models.windows import Tokens, Window, pack, plan_windows
 from speechseg.settings import WindowSettings
 from speechseg.text.marks import spoken_text
 
@@ -31,26 +34,43 @@ class Encoded:
     states: Floats
 
 
+Graph: TypeAlias = Callable[[Mapping[str, Integers]], Sequence[Floats]]
+"""From a packed batch of windows to its logits and states."""
+
+
+@dataclass(frozen=True)
 class Encoder:
-    def __init__(self, folder: Path, manifest: EncoderManifest, device: str = "cpu") -> None:
-        self.manifest = manifest
-        self._graph = open_graph(folder / GRAPH, device)
+    graph: Graph
+    tokenizer: Tokenizer
+    manifest: EncoderManifest
+
+    @classmethod
+    def load(cls, folder: Path, manifest: EncoderManifest, device: str = "cpu") -> Encoder:
         try:
-            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         except Exception as error:  # tokenizers raises nothing narrower.
             raise damaged_model(folder / TOKENIZER) from error
+        return cls(partial(open_graph(folder / GRAPH, device).run, None), tokenizer, manifest)
+
+    def tokenise(self, sentences: Sequence[str]) -> list[list[int]]:
+        return tokenise(self.tokenizer, list(map(spoken_text, sentences)), self.manifest.sentence_tokens)
+
+    def count_tokens(self, text: str) -> int:
+        return len(tokenise(self.tokenizer, [text], sys.maxsize)[0])
+
+    def plan(self, tokens: Sequence[Tokens], stride: int | None) -> list[Window]:
+        return plan_windows(list(map(len, tokens)), self.manifest.window_tokens, stride)
+
+    def read(self, tokens: Sequence[Tokens], window: Window) -> Encoded:
+        # One window a call: there is no padding, and int8 scales do not depend on a batch's other members.
+        logits, states = self.graph(pack([tokens[window.start : window.stop]], self.manifest.special))
+        return Encoded(logits[0, : window.scored], states[0, : window.scored])
 
     def read_windows(self, sentences: Sequence[str], stride: int | None) -> list[tuple[Window, Encoded]]:
-        tokens = tokenise(self.tokenizer, list(map(spoken_text, sentences)), self.manifest.sentence_tokens)
-        windows = plan_windows(list(map(len, tokens)), self.manifest.window_tokens, stride)
-
-        # One window a call: there is no padding, and int8 scales do not depend on a batch's other members.
-        def read(window: Window) -> tuple[Window, Encoded]:
-            logits, states = self._graph.run(None, pack([tokens[window.start : window.stop]], self.manifest.special))
-            return window, Encoded(logits[0, : window.scored], states[0, : window.scored])
-
+        tokens = self.tokenise(sentences)
+        windows = self.plan(tokens, stride)
         with ThreadPoolExecutor(thread_count()) as pool:
-            return list(pool.map(read, windows))
+            return list(zip(windows, pool.map(partial(self.read, tokens), windows), strict=True))
 
     def encode(self, sentences: Sequence[str], settings: WindowSettings) -> Encoded:
         return self.combine(self.read_windows(sentences, settings.stride), settings)

@@ -37,8 +37,18 @@ class SentenceManifest(_Part):
     """Of the text's logit, of the pause's hinges, and the bias."""
 
 
+class Style(_Part):
+    """What adapting adds to the fusion's scores."""
+
+    weights: list[float]
+    """Of the fusion's logit, of its inputs, and the bias."""
+    first_words: dict[str, float]
+    length_scores: list[float]
+
+
 class FusionManifest(_Part):
     threshold: float
+    style: Style | None = None
 
 
 class Manifest(_Part):

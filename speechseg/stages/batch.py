@@ -3,44 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from speechseg.errors import SpeechsegError
 from speechseg.models.bundle import load_model
 from speechseg.stages.chain import Plan, Result, run_source
 from speechseg.stages.executors import run_each
+from speechseg.stages.progress import progress
 from speechseg.stages.sources import Source
 from speechseg.terminal import say
-
-
-@contextmanager
-def progress(title: str, shown: bool = True) -> Iterator[Callable[[float, str], None]]:
-    """Yield a function that takes the share done and a remark. The bar is drawn on a terminal alone."""
-    console = Console(stderr=True)
-    columns = (
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeRemainingColumn(),
-        TextColumn("{task.fields[remark]}", markup=False),
-    )
-    hidden = not (shown and console.is_terminal)
-    with Progress(
-        TextColumn(title, markup=False),
-        *columns,
-        console=console,
-        disable=hidden,
-        transient=True,
-        speed_estimate_period=1800,
-    ) as bar:
-        task = bar.add_task(title, total=1.0, remark="")
-        yield lambda share, remark: bar.update(task, completed=share, remark=remark)
 
 
 @dataclass

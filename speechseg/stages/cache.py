@@ -18,6 +18,7 @@ from speechseg.document import Document, Word, WordProsody
 from speechseg.io.atomic import write_atomically
 from speechseg.io.digests import digest
 from speechseg.models.encoder import Encoded
+from speechseg.text.annotation import Annotation
 from speechseg.version import __version__
 
 Value = TypeVar("Value")
@@ -87,6 +88,9 @@ DOCUMENTS: Codec[list[Document]] = Codec(
     ".json",
     lambda documents: JSON.dump(list(map(document_record, documents))),
     lambda data: list(map(document_from, json.loads(data))),
+)
+ANNOTATION: Codec[Annotation] = Codec(
+    ".json", lambda annotation: JSON.dump(vars(annotation)), lambda data: Annotation(**json.loads(data))
 )
 CONTOURS = _arrays(Contours)
 ENCODED = _arrays(Encoded)

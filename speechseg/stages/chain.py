@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,27 +14,35 @@ import pandas as pd
 from speechseg.assemble import assemble
 from speechseg.audio.contours import Contours
 from speechseg.audio.listening import is_voiceless, listen
-from speechseg.decode import choose_breaks
 from speechseg.document import Document, Transcript
 from speechseg.evaluation.comparison import as_prediction, compare
 from speechseg.evaluation.metrics import Counts
+from speechseg.explain import explain
 from speechseg.io.digests import digest, file_digest
 from speechseg.io.loading import is_timed
+from speechseg.io.writers import WRITERS
+from speechseg.io.writers.extras import Extras, TokenLimit
+from speechseg.measures.declaration import Level
+from speechseg.measures.frames import frame_table
 from speechseg.measures.material import Material
-from speechseg.measures.table import COLUMNS, sentence_table
+from speechseg.measures.table import sentence_table
+from speechseg.measures.words import word_table
 from speechseg.models.bundle import load_model
 from speechseg.models.encoder import Encoded
+from speechseg.models.runtime import thread_count
+from speechseg.segmenter import Segmenter
 from speechseg.settings import Options
-from speechseg.stages.cache import CONTOURS, DOCUMENTS, ENCODED, TABLE, Cache, document_record
+from speechseg.stages.cache import ANNOTATION, CONTOURS, DOCUMENTS, ENCODED, TABLE, Cache, document_record
 from speechseg.stages.outputs import Output
 from speechseg.stages.sources import Source, can_align, read_source
+from speechseg.text.annotation import Annotation, Annotator
 from speechseg.text.checks import text_notes
-from speechseg.text.sentences import split_sentences
+from speechseg.text.sentences import Sentences, split_sentences
 from speechseg.version import __version__
 
 SEGMENTING = ("read", "contours", "features", "encode", "segment")
 # Raise a stage's number when a change to its code alters its result.
-_VERSIONS = {"read": 1, "contours": 1, "features": 1, "encode": 1, "segment": 1}
+_VERSIONS = {"read": 1, "contours": 1, "features": 3, "annotate": 1, "encode": 1, "segment": 1}
 
 
 @dataclass(frozen=True)
@@ -46,7 +55,11 @@ class Plan:
     cache: Path | None = None
     refresh: frozenset[str] = frozenset()
     returns: frozenset[str] = frozenset()
-    """Which of `table`, `encoded` and `transcript` the caller wants back."""
+    """Which of `table`, `encoded`, `annotation` and `transcript` the caller wants back."""
+    level: Level = "sentence"
+    annotator: Annotator = field(default_factory=Annotator)
+    prints: str | None = None
+    """A format to give back, in place of writing it."""
     skips_done: bool = False
 
 
@@ -59,7 +72,9 @@ class Result:
     notes: list[str] = field(default_factory=list)
     table: pd.DataFrame | None = None
     encoded: Encoded | None = None
+    annotation: Annotation | None = None
     transcript: Transcript | None = None
+    printed: str | bytes | None = None
     counts: Counts | None = None
     written: list[Path] = field(default_factory=list)
 
@@ -111,22 +126,39 @@ class _Chain:
         return contours
 
     @cached_property
-    def features(self) -> pd.DataFrame:
-        document, keep_breaks = self._document, self._options.keep_breaks
+    def _sentences(self) -> Sentences:
+        return split_sentences(self._document, self._model.find_sentence_ends, self._options.keep_breaks)
 
+    @cached_property
+    def _material(self) -> Material:
+        return Material(self._document, self._sentences, self.contours)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        """With audio they must not wait for the table, which needs the contours."""
+        return Material(self._document, self._sentences, None).texts if self._audio else self.features["text"].tolist()
+
+    @cached_property
+    def features(self) -> pd.DataFrame:
         def key() -> object:
-            own = [_VERSIONS["features"], document.id, document.breaks, keep_breaks]
+            own = [_VERSIONS["features"], self._document.id, self._document.breaks, self._options.keep_breaks]
             return [own, self._heard, self._model.identities["sentences"]]
 
-        def measure() -> pd.DataFrame:
-            sentences = split_sentences(document, self._model.find_sentence_ends, keep_breaks)
-            return sentence_table(Material(document, sentences, self.contours))
+        return self._cache.fetch("features", key, TABLE, lambda: sentence_table(self._material))
 
-        return self._cache.fetch("features", key, TABLE, measure)
+    @cached_property
+    def annotate(self) -> Annotation:
+        annotator = self._plan.annotator
+
+        def key() -> object:
+            models = [[file.name, file.stat().st_size, file.stat().st_mtime_ns] for file in annotator.files]
+            return [_VERSIONS["annotate"], self._texts, annotator.processors, models]
+
+        return self._cache.fetch("annotate", key, ANNOTATION, lambda: annotator(self._texts))
 
     @cached_property
     def encode(self) -> Encoded:
-        texts, windows = self.features["text"].tolist(), self._options.windows
+        texts, windows = self._texts, self._options.windows
         return self._cache.fetch(
             "encode",
             lambda: [_VERSIONS["encode"], texts, windows.model_dump(), self._model.identities["encoder"]],
@@ -135,43 +167,56 @@ class _Chain:
         )
 
     @cached_property
+    def _segmenter(self) -> Segmenter:
+        kept_breaks = self._options.keep_breaks and self._document.breaks is not None
+        words = np.diff(self.features["first_word"], append=len(self._document.words))
+        return Segmenter(self._model.fusion, self.features, self.encode, words, self._options.breaks, kept_breaks)
+
+    @cached_property
     def segment(self) -> pd.DataFrame:
         """Not cached: it takes less time than reading it back would."""
-        table, fusion = self.features, self._model.fusion
-        probabilities = fusion.probabilities(table, self.encode).round(4)
-        openings = choose_breaks(
-            probabilities,
-            np.diff(table["first_word"], append=len(self._document.words)),
-            table["must_break"].tolist(),
-            self._options.breaks,
-            fusion.manifest.threshold,
-            kept_breaks=self._options.keep_breaks and self._document.breaks is not None,
-        )
-        predictions = {
-            "break_probability": np.append(probabilities, np.nan),
-            "paragraph": np.searchsorted(openings, np.arange(len(table)), "right") - 1,
-        }
-        return pd.concat([table, pd.DataFrame(predictions)], axis=1)[[column.name for column in COLUMNS]]
+        return self._segmenter.predictions()
 
     @cached_property
     def transcript(self) -> Transcript:
         return assemble(self._document, self.segment, self._options.punctuate)
 
+    def _extras(self, formats: Sequence[str]) -> Extras:
+        options = self._options
+        if options.timestamps and not is_timed(self._document):
+            self.result.notes.append("it has no times to stamp its paragraphs with")
+        limit = TokenLimit(options.max_tokens, self._model.encoder.count_tokens) if options.max_tokens else None
+        explanation = explain(self._segmenter, self._material, self._audio) if "html" in formats else None
+        return Extras(options.timestamps, limit, explanation)
+
+    def _table(self) -> pd.DataFrame:
+        if self._plan.level == "sentence":
+            return self.segment if "segment" in self._plan.stages else self.features
+        if self._plan.level == "frame" and not self._audio:
+            self.result.notes.append("it has no frames, as they need audio and a timed transcript")
+        return (word_table if self._plan.level == "word" else frame_table)(self._material, self.segment)
+
     def run(self) -> Result:
-        stages, returns, result, output = self._plan.stages, self._plan.returns, self.result, self._plan.output
-        for stage in SEGMENTING[1:]:
-            if stage in stages:
-                getattr(self, stage)
-        if "write" in stages and output:
-            if output.timestamps and not is_timed(self._document):
-                result.notes.append("it has no times to stamp its paragraphs with")
-            result.written = output.write(self.transcript)
-        if "evaluate" in stages and self._document.breaks is not None:
+        plan, result = self._plan, self.result
+        with ThreadPoolExecutor(1) as beside:
+            # The encoder reads while the audio is decoded, which leaves a core idle.
+            is_shared = self._audio and "encode" in plan.stages and thread_count() > 1 and self._texts
+            encoding = beside.submit(lambda: self.encode) if is_shared else None
+            for stage in ("contours", "features", "annotate", "encode", "segment"):
+                if stage == "encode" and encoding:
+                    encoding.result()
+                elif stage in plan.stages:
+                    getattr(self, stage)
+        if "write" in plan.stages and plan.output:
+            result.written = plan.output.write(self.transcript, self._extras(plan.output.formats))
+        if plan.prints:
+            result.printed = WRITERS[plan.prints].write(self.transcript, self._extras([plan.prints]))
+        if "evaluate" in plan.stages and self._document.breaks is not None:
             result.counts = compare(self._document, as_prediction(self.transcript))
-        if "table" in returns:
-            result.table = self.segment if "segment" in stages else self.features
-        result.encoded = self.encode if "encoded" in returns else None
-        result.transcript = self.transcript if "transcript" in returns else None
+        result.table = self._table() if "table" in plan.returns else None
+        result.encoded = self.encode if "encoded" in plan.returns else None
+        result.annotation = self.annotate if "annotation" in plan.returns else None
+        result.transcript = self.transcript if "transcript" in plan.returns else None
         return result
 
 
@@ -197,7 +242,7 @@ def run_source(source: Source, plan: Plan) -> Outcome:
     if output and "write" in plan.stages and not source.fault:
         output.targets(source.name, recording.files)
         if plan.skips_done:
-            settings = [options.model_dump(exclude={"model"}), output.formats, output.timestamps]
+            settings = [options.model_dump(exclude={"model"}), output.formats]
             model = load_model(options.model, options.device).identities["whole"]
             done_key = digest(__version__, _VERSIONS, read_key(), settings, model)
             if output.is_done(source.name, done_key):
@@ -210,7 +255,7 @@ def run_source(source: Source, plan: Plan) -> Outcome:
         documents = cache.fetch("read", read_key, DOCUMENTS, lambda: read_source(source, options))
     if audio and len(documents) > 1:
         note = f"{audio.name} was not used, as the transcript holds several recordings"
-        documents, audio = [replace(document, notes=(*document.notes, note)) for document in documents], None
+        documents, audio = [document.noting(note) for document in documents], None
     results = [_Chain(document, audio, lambda: digest_of(audio), plan, cache).run() for document in documents]
     if output and done_key:
         output.record_done(source.name, done_key, [path for result in results for path in result.written])

@@ -16,6 +16,7 @@ from speechseg.io.discovery import Recording, find_recordings, split_of
 from speechseg.stages.cache import JSON, Cache, document_from, document_record
 from speechseg.stages.recipe import Recipe
 from speechseg.stages.sources import Source, each_source, gather, read_transcripts
+from speechseg.stages.workspace import corpus_root
 from speechseg.terminal import say
 from speechseg.training.examples import LabelledText
 from speechseg.training.settings import TextCorpus
@@ -33,12 +34,6 @@ class Corpus:
     """For the fusion, which would trust the encoder too much on text that it was trained on."""
     dev: list[Document]
     key: str
-
-
-def corpus_root(recipe: Recipe) -> Path:
-    if recipe.corpus is None:
-        raise SpeechsegError("corpus", "training needs one", "Give corpus=DIR; docs/model-card.md has the layout.")
-    return Path(recipe.corpus).expanduser().absolute()
 
 
 def read_text_corpora(recipe: Recipe, cache: Cache) -> list[Corpus]:
@@ -63,8 +58,8 @@ def as_sources(documents: Sequence[Document]) -> list[Source]:
 def _read(path: Path, settings: TextCorpus, recipe: Recipe, cache: Cache) -> Corpus:
     recordings = [one for one in find_recordings([path], skip=recipe.out_folder) if split_of(one) != "test"]
     files = [file_digest(file) for recording in recordings for file in (*recording.timed, *recording.texts)]
-    key = digest(_VERSION, files, settings.set_aside, recipe.limit)
-    stored = cache.fetch("read", lambda: key, JSON, lambda: _divided(recordings, settings.set_aside, recipe.limit))
+    key = digest(_VERSION, files, settings.set_aside, recipe.limit, *([] if settings.by_speaker else ["by document"]))
+    stored = cache.fetch("read", lambda: key, JSON, lambda: _divided(recordings, settings, recipe.limit))
     if not stored["texts"]:
         raise SpeechsegError(
             path,
@@ -75,23 +70,23 @@ def _read(path: Path, settings: TextCorpus, recipe: Recipe, cache: Cache) -> Cor
     return Corpus(settings, [LabelledText(*text) for text in stored["texts"]], documents[0], documents[1], key)
 
 
-def _documents(recordings: Sequence[Recording], limit: int | None) -> Iterator[Document]:
+def labelled_documents(recordings: Sequence[Recording], limit: int | None) -> Iterator[Document]:
     documents = (document for source in each_source(recordings, False) for document in read_transcripts(source))
     return islice((document for document in documents if document.breaks is not None), limit)
 
 
-def _divided(recordings: Sequence[Recording], set_aside: float, limit: int | None) -> dict[str, list[Any]]:
+def _divided(recordings: Sequence[Recording], settings: TextCorpus, limit: int | None) -> dict[str, list[Any]]:
     dev = [recording for recording in recordings if split_of(recording) == "dev"]
     parts: dict[str, list[Any]] = {
         "texts": [],
         "set_aside": [],
-        "dev": list(map(document_record, _documents(dev, limit))),
+        "dev": list(map(document_record, labelled_documents(dev, limit))),
     }
-    for document in _documents([one for one in recordings if split_of(one) != "dev"], limit):
-        group = document.group or document.id
+    for document in labelled_documents([one for one in recordings if split_of(one) != "dev"], limit):
+        group = (settings.by_speaker and document.group) or document.id
         if not dev and is_set_aside(f"dev/{group}", _DEV_SHARE_OF_AN_UNDIVIDED_CORPUS):
             parts["dev"].append(document_record(document))
-        elif is_set_aside(group, set_aside):
+        elif is_set_aside(group, settings.set_aside):
             parts["set_aside"].append(document_record(document))
         elif len((text := LabelledText.of(document)).sentences) > 1:
             parts["texts"].append([text.sentences, text.ends_paragraph])

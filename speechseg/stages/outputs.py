@@ -14,6 +14,7 @@ from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.io.digests import digest, file_digest
 from speechseg.io.writers import WRITERS
+from speechseg.io.writers.extras import Extras
 
 STATE_FOLDER = ".speechseg"
 
@@ -56,7 +57,6 @@ def check_not_an_input(target: Path, inputs: Iterable[Path]) -> None:
 class Output:
     folder: Path
     formats: tuple[str, ...] = ("txt",)
-    timestamps: bool = False
     inputs: frozenset[Path] = frozenset()
     redoes: bool = False
 
@@ -66,12 +66,12 @@ class Output:
             check_not_an_input(target, [*own_inputs, *(file for file in self.inputs if _may_be(file, target))])
         return targets
 
-    def write(self, transcript: Transcript) -> list[Path]:
+    def write(self, transcript: Transcript, extras: Extras) -> list[Path]:
         """A format that cannot be made does not cost the others."""
         contents, faults = {}, []
         for kind, target in self.targets(transcript.id).items():
             try:
-                content = WRITERS[kind].write(transcript, self.timestamps)
+                content = WRITERS[kind].write(transcript, extras)
                 contents[target] = content.encode() if isinstance(content, str) else content
             except SpeechsegError as error:
                 faults.append(error)

@@ -14,13 +14,20 @@ from speechseg.errors import SpeechsegError
 from speechseg.io.cues import FormatError
 from speechseg.io.decoding import read_text
 from speechseg.io.writers import format_names
-from speechseg.settings import Options, Settings, checked
+from speechseg.papers.settings import LaiSettings, WeswinSettings
+from speechseg.settings import Linguistics, Options, Settings, checked
 from speechseg.stages.outputs import STATE_FOLDER
-from speechseg.training.settings import TrainSettings
+from speechseg.training.settings import AdaptSettings, TrainSettings
 
 VERSION = 1
 DOCUMENT_STAGES = ("read", "contours", "features", "encode", "segment", "write", "table", "evaluate")
-TRAINING_STAGES = ("read", "encoder", "sentences", "measure", "fusion")
+# Each of these needs every stage before it.
+_FAMILIES = {
+    "train": ("read", "encoder", "sentences", "measure", "fusion"),
+    "adapt": ("read", "contours", "features", "encode", "adapt"),
+    "lai2016": ("read", "contours", "features", "annotate", "crossvalidate", "tables"),
+    "weswin": ("read", "backbones", "search", "figures"),
+}
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -34,11 +41,15 @@ class Recipe(Options):
     out: str = Field(default="runs/out", min_length=1)
     cache: str | None = None
     formats: list[str] = Field(default=["txt"], min_length=1)
-    timestamps: bool = False
     jobs: int | None = Field(default=None, ge=1)
     scheduler: str | None = None
     seed: int = Field(default=0, ge=0)
     train: TrainSettings = TrainSettings()
+    adapt: AdaptSettings = AdaptSettings()
+    folds: int = Field(default=10, ge=2)
+    linguistics: Linguistics = Linguistics()
+    lai: LaiSettings = LaiSettings()
+    weswin: WeswinSettings = WeswinSettings()
 
     @field_validator("formats", mode="before")
     @classmethod
@@ -76,14 +87,21 @@ def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
 def load_pipeline(name: str) -> tuple[str, ...]:
     path = _find("pipelines", name)
     stages = tuple(checked(_Pipeline, _read_yaml(path), path).stages)
-    known = TRAINING_STAGES if "encoder" in stages else DOCUMENT_STAGES
-    # A recording's stages fetch what they need; a training stage needs every one before it.
-    in_order = known[: len(stages)] if known is TRAINING_STAGES else tuple(stage for stage in known if stage in stages)
+    family = family_of(stages)
+    known = _FAMILIES[family] if family else DOCUMENT_STAGES
+    # A recording's stages fetch what they need, so any of them may be left out.
+    in_order = known[: len(stages)] if family else tuple(stage for stage in known if stage in stages)
     if stages != in_order:
         raise SpeechsegError(
             path, "its stages are unknown or out of order", f"Choose from, in this order: {', '.join(known)}."
         )
     return stages
+
+
+def family_of(stages: Sequence[str]) -> str | None:
+    """None for a pipeline of a recording's stages alone."""
+    own = set(stages) - set(DOCUMENT_STAGES)
+    return next((family for family, known in _FAMILIES.items() if own.intersection(known)), None)
 
 
 def _find(kind: str, name: str) -> Path:

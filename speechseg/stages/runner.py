@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
-import yaml
 
 from speechseg.errors import SpeechsegError, import_extra
 from speechseg.evaluation.metrics import Counts, report
 from speechseg.evaluation.reports import score_table
-from speechseg.io.atomic import sweep_scratch_files, write_atomically
-from speechseg.io.discovery import OUTPUT_MARKER, find_recordings, of_split
+from speechseg.io.atomic import write_atomically
 from speechseg.measures.dump import write_tables
 from speechseg.stages.batch import Batch
 from speechseg.stages.chain import Plan
-from speechseg.stages.outputs import STATE_FOLDER, Output, check_not_an_input, check_output_folder, inputs_within
-from speechseg.stages.recipe import Recipe, load_pipeline
-from speechseg.stages.sources import gather
+from speechseg.stages.outputs import Output, check_not_an_input
+from speechseg.stages.recipe import Recipe, family_of, load_pipeline
+from speechseg.stages.workspace import open_corpus
 from speechseg.terminal import emit, say
 
 SAMPLE = Path(__file__).parent.parent / "sample"
+_RUNNERS = {
+    "train": ("speechseg.stages.training", "train"),
+    "adapt": ("speechseg.stages.adapting", ""),
+    "lai2016": ("speechseg.papers.lai", "train,linguistics"),
+    "weswin": ("speechseg.papers.weswin", "train"),
+}
 _CACHED = ("read", "contours", "features", "encode")
 
 
@@ -38,40 +42,21 @@ def run_recipe(recipe: Recipe, first: str | None = None, last: str | None = None
     if first and first not in stages:
         raise SpeechsegError(f"--from {first}", f"it comes after --to {last}", f"The order is {', '.join(pipeline)}.")
     refresh = frozenset(stages[stages.index(first) :] if first else ())
-    if "encoder" in pipeline:
-        import_extra("speechseg.stages.training", "train", "training").run_training(recipe, stages, refresh)
-        return True
+    if family := family_of(pipeline):
+        module, extra = _RUNNERS[family]
+        return bool(import_extra(module, extra, f"the {family} recipe").run(recipe, stages, refresh))
     return _run_documents(recipe, stages, refresh)
 
 
-def save_resolved(recipe: Recipe, leave_out: Sequence[str] = ()) -> None:
-    text = yaml.safe_dump(recipe.model_dump(mode="json", exclude=set(leave_out)), sort_keys=False, allow_unicode=True)
-    write_atomically(recipe.out_folder / OUTPUT_MARKER, text)
-
-
 def _run_documents(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
-    out = recipe.out_folder
-    corpus = Path(recipe.corpus).expanduser().absolute() if recipe.corpus else SAMPLE
-    if out.resolve() == corpus.resolve():
-        raise SpeechsegError(out, "it is the corpus, whose files are never overwritten", "Give another folder as out=.")
-    check_output_folder(out, [corpus])
-    found = find_recordings([corpus], skip=out)
-    recordings = of_split(found, recipe.split)
-    if not recordings:
-        raise SpeechsegError(corpus, f"it has no split named '{recipe.split}'", "Give split=train, dev, test or all.")
     if recipe.corpus is None:
         say("No corpus was given, so this runs on the bundled sample, a talk in a synthetic voice. Try corpus=DIR.")
-    elif len(recordings) < len(found):
-        say(f"Using the {recipe.split} split; split=train, dev, test or all chooses another.")
-    inputs = inputs_within(out, (file for recording in found for file in recording.files))
+    out = recipe.out_folder
+    sources, inputs = open_corpus(recipe, default=SAMPLE)
     table_path, scores_path = out / "features.parquet", out / "scores.json"
     check_not_an_input(scores_path, inputs)
-    sources = gather(recordings, recipe.keep_marks, recipe.limit)
-    save_resolved(recipe, leave_out=["train"])
-    (out / STATE_FOLDER).mkdir(exist_ok=True)
-    sweep_scratch_files(out)
 
-    output = Output(out, tuple(recipe.formats), recipe.timestamps, inputs)
+    output = Output(out, tuple(recipe.formats), inputs)
     returns = frozenset(["table"] if "table" in stages else [])
     plan = Plan(
         (*stages, "segment") if returns else stages, recipe.options, output, recipe.cache_folder, refresh, returns

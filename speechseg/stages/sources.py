@@ -102,10 +102,10 @@ def can_align() -> bool:
 def _aligned(document: Document, audio: Path) -> Document:
     if not can_align():
         note = f'{audio.name} was not used, as the text has no times; pip install ".[align]" to align them'
-        return replace(document, notes=(*document.notes, note))
+        return document.noting(note)
     from speechseg.audio.alignment import MismatchError, align
 
     try:
         return align(document, audio)[0]
     except MismatchError as error:
-        return replace(document, notes=(*document.notes, f"{audio.name} was not used, as {error.cause}"))
+        return document.noting(f"{audio.name} was not used, as {error.cause}")

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,50 +13,34 @@ from speechseg.io.atomic import write_atomically
 from speechseg.io.digests import digest
 from speechseg.models import encoder, fusion, sentence_ends
 from speechseg.models.manifest import MANIFEST, EncoderManifest, FusionManifest, Manifest, SentenceManifest
-from speechseg.stages.batch import Batch, progress
+from speechseg.stages.batch import Batch
 from speechseg.stages.cache import Cache
 from speechseg.stages.chain import Plan
 from speechseg.stages.corpora import Corpus, as_sources, audio_sources, read_text_corpora
+from speechseg.stages.progress import reporter
 from speechseg.stages.recipe import Recipe
-from speechseg.stages.runner import save_resolved
 from speechseg.stages.sources import Source
+from speechseg.stages.workspace import corpus_root, prepare_output
 from speechseg.terminal import say
-from speechseg.training.encoder import measure_edge_loss, train_encoder
+from speechseg.training.encoder import export_encoder, measure_edge_loss, train_encoder
 from speechseg.training.examples import LabelledText
 from speechseg.training.fusion import train_fusion
-from speechseg.training.loop import Report, training_device
+from speechseg.training.loop import Report, begin_round, training_device
 from speechseg.training.samples import Sample
 from speechseg.training.sentence_ends import train_sentence_ends
+from speechseg.training.settings import EncoderSettings
 
 _RESULT = "result.json"
 _EDGE_LOSS_DOCUMENTS = 30
 _SENTENCE_DEV_DOCUMENTS = 40
 
 
-def run_training(recipe: Recipe, stages: Sequence[str], refresh: frozenset[str]) -> None:
-    run = _Training(recipe, refresh)
+def run(recipe: Recipe, stages: Sequence[str], refresh: frozenset[str]) -> bool:
+    training = _Training(recipe, refresh)
     for stage in stages[1:]:
-        getattr(run, stage)()
+        getattr(training, stage)()
     say(f"The model is in {recipe.out_folder / 'model'}" if "fusion" in stages else f"Stopped after {stages[-1]}.")
-
-
-@contextmanager
-def _reporter(title: str) -> Iterator[Report]:
-    """A bar on a terminal, and a line at each tenth for a log."""
-    losses: list[float] = []
-    tenths = 0
-
-    def report(share: float, loss: float) -> None:
-        nonlocal tenths
-        losses.append(loss)
-        remark = f"loss {sum(losses[-200:]) / len(losses[-200:]):.4f}"
-        advance(share, remark)
-        if int(share * 10) > tenths:
-            tenths = int(share * 10)
-            say(f"{title}: {share:.0%}, {remark}")
-
-    with progress(title) as advance:
-        yield report
+    return True
 
 
 class _Training:
@@ -65,6 +48,7 @@ class _Training:
         self._recipe, self._settings = recipe, recipe.train
         self._cache = Cache(recipe.cache_folder, refresh)
         self._device = training_device(recipe.train.device)
+        prepare_output(recipe, corpus_root(recipe))
         self._corpora: list[Corpus] = read_text_corpora(recipe, self._cache)
         if not any(corpus.set_aside for corpus in self._corpora) or not any(corpus.dev for corpus in self._corpora):
             raise SpeechsegError(
@@ -72,7 +56,6 @@ class _Training:
                 "it has too few speakers to set some aside for the fusion and for dev",
                 "Give more documents, or raise limit or set_aside.",
             )
-        save_resolved(recipe)
         self._folders: dict[str, Path] = {}
         self._results: dict[str, Any] = {}
         self._samples: dict[str, dict[str, list[Sample]]] = {}
@@ -86,25 +69,36 @@ class _Training:
             say(f"{stage}: up to date")
         else:
             folder.mkdir(parents=True, exist_ok=True)
-            with _reporter(stage) as report:
+            with reporter(stage) as report:
                 write_atomically(folder / _RESULT, json.dumps(train(folder, report)))
         self._results[stage] = json.loads((folder / _RESULT).read_bytes())
 
     def encoder(self) -> None:
-        settings, corpora = self._settings.encoder, self._corpora
+        settings, key = self._settings.encoder, [[corpus.key, corpus.settings.share] for corpus in self._corpora]
+        for minutes in (settings.minutes, *settings.more_minutes):
+            this_round = settings.model_copy(update={"minutes": minutes, "more_minutes": []})
+            key.append([this_round.model_dump()])
+            self._encoder_round(this_round, key, self._folders.get("encoder"))
+
+    def _encoder_round(self, settings: EncoderSettings, key: object, earlier: Path | None) -> None:
+        corpora = self._corpora
         shares = [corpus.settings.share for corpus in corpora]
 
         def train(folder: Path, report: Report) -> dict[str, Any]:
+            if earlier:
+                begin_round(earlier, folder)
             texts = [corpus.texts for corpus in corpora]
-            manifest, position = train_encoder(texts, shares, settings, self._recipe.seed, folder, self._device, report)
+            trained = train_encoder(texts, shares, settings, self._recipe.seed, folder, self._device, report)
+            export_encoder(trained, folder)
+            manifest = trained.encoder.manifest
             # At most half of dev, which leaves the other half for choosing between weightings.
             dev = next(corpus.dev for corpus in corpora if corpus.dev)
             validation = list(map(LabelledText.of, dev[: min(_EDGE_LOSS_DOCUMENTS, (len(dev) + 1) // 2)]))
-            edge_loss = measure_edge_loss(encoder.Encoder(folder, manifest), validation)
+            edge_loss = measure_edge_loss(encoder.Encoder.load(folder, manifest), validation)
             manifest = manifest.model_copy(update={"edge_loss": edge_loss})
-            return {"manifest": manifest.model_dump(mode="json"), "figures": {"steps": position.step}}
+            return {"manifest": manifest.model_dump(mode="json"), "figures": {"steps": trained.steps}}
 
-        self._once("encoder", [[corpus.key for corpus in corpora], shares, settings.model_dump()], train)
+        self._once("encoder", key, train)
 
     def sentences(self) -> None:
         settings, name = self._settings.sentences, self._settings.encoder.name

@@ -36,6 +36,8 @@ class Sentences:
     edges: list[int]
     """Sentence i is words[edges[i] : edges[i + 1]]."""
     spoken: list[Word]
+    places: list[int]
+    """Where each spoken word stands among all of them."""
     spoken_edges: list[int]
     timeline: Timeline
     """Of the spoken words."""
@@ -95,7 +97,7 @@ def split_sentences(document: Document, find_ends: EndFinder | None = None, keep
 
     spoken_edges = [*sorted(openings), len(places)]
     edges = [*sorted(openings.values()), len(words)]
-    return Sentences(edges, spoken, spoken_edges, pace, [stop in forced for stop in spoken_edges[1:]])
+    return Sentences(edges, spoken, places, spoken_edges, pace, [stop in forced for stop in spoken_edges[1:]])
 
 
 def nearest_gaps(breaks: Sequence[int], gaps: Sequence[int]) -> list[bool]:

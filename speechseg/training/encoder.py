@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -23,13 +24,20 @@ from speechseg.models.weights import EdgeLoss
 from speechseg.models.windows import pack
 from speechseg.training.examples import Example, LabelledText, Windowing, example_stream
 from speechseg.training.export import export
-from speechseg.training.loop import Position, Report, fit, trainable
+from speechseg.training.loop import Report, fit, trainable
 from speechseg.training.network import WindowNetwork, load_pretrained
 from speechseg.training.settings import EncoderSettings
 
 _NEW_LAYER_SPEED_UP = 5
 _WINDOWS_A_THREAD = 2
 _EDGE_LOSS_STRIDE = 4
+
+
+class Trained(NamedTuple):
+    network: WindowNetwork
+    encoder: Encoder
+    """Reads with the network itself."""
+    steps: int
 
 
 def train_encoder(
@@ -40,35 +48,40 @@ def train_encoder(
     folder: Path,
     device: str,
     report: Report,
-) -> tuple[EncoderManifest, Position]:
-    """Train, or go on from the checkpoint in `folder`, and leave the int8 graph and its tokenizer there."""
+) -> Trained:
+    """Train, or go on from the checkpoint in `folder`. A window is cut to what the backbone can read."""
     torch.manual_seed(seed)
     network, tokenizer = load_pretrained(settings.name, len(corpora))
-    if settings.window_tokens > network.most_tokens:
+    window_tokens = min(settings.window_tokens, network.most_tokens)
+    if window_tokens < 2 * settings.sentence_tokens + 4:
         raise SpeechsegError(
-            settings.name, f"it reads {network.most_tokens} tokens at most", "Lower train.encoder.window_tokens."
+            settings.name, f"it reads {network.most_tokens} tokens at most", "Lower train.encoder.sentence_tokens."
         )
     # No dropout: in a pass or two there is little to overfit, and it slows a CPU down.
     network.to(device).eval()
-    windowing = Windowing(tokenizer, settings.window_tokens, settings.sentence_tokens)
+    windowing = Windowing(tokenizer, window_tokens, settings.sentence_tokens)
     stream = example_stream(corpora, shares, windowing, settings.bare_share, seed)
     batches = iter(lambda: list(islice(stream, settings.batch)), [])
     with _gradient_workers(network, device) as set_gradients:
         optimiser = _optimiser(network, settings.learning_rate)
         position = fit(network, optimiser, batches, set_gradients, settings, folder, report)
+    manifest = EncoderManifest(
+        base=Path(settings.name).name if Path(settings.name).is_dir() else settings.name,
+        window_tokens=window_tokens,
+        sentence_tokens=settings.sentence_tokens,
+        special=network.special,
+    )
+    return Trained(network, Encoder(network.as_graph, tokenizer, manifest), position.earlier_steps + position.step)
 
+
+def export_encoder(trained: Trained, folder: Path) -> None:
+    """Leave the int8 graph and its tokenizer in `folder`."""
+    network, tokenizer = trained.network, trained.encoder.tokenizer
     example = pack([[[network.special.closing] * 5] * 3], network.special)
     network.prepare_for_export()
     inputs = {name: torch.from_numpy(array) for name, array in example.items()}
     export(network, inputs, ["logits", "states"], folder / GRAPH, int8=["MatMul", "Gather"])
     write_atomically(folder / TOKENIZER, tokenizer.to_str())
-    manifest = EncoderManifest(
-        base=Path(settings.name).name if Path(settings.name).is_dir() else settings.name,
-        window_tokens=settings.window_tokens,
-        sentence_tokens=settings.sentence_tokens,
-        special=network.special,
-    )
-    return manifest, position
 
 
 def measure_edge_loss(encoder: Encoder, texts: Sequence[LabelledText]) -> EdgeLoss:
@@ -123,10 +136,15 @@ def _gradient_workers(network: WindowNetwork, device: str) -> Iterator[Callable[
             weight.grad = sum(rest, first) / labels
         return float(sum(losses) / labels)
 
+    with one_thread_a_call(), ThreadPoolExecutor(usable_cores()) as pool:
+        yield set_gradients
+
+
+@contextmanager
+def one_thread_a_call() -> Iterator[None]:
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            yield set_gradients
+        yield
     finally:
         torch.set_num_threads(threads)

@@ -8,25 +8,24 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits
 
-from speechseg.arrays import Floats, sigmoid
 from speechseg.evaluation.metrics import calibration_error, scores
-from speechseg.models.fusion import GRAPH, PROSODY_KINDS
+from speechseg.models.fusion import GRAPH, PROSODY_KINDS, chances_in
+from speechseg.models.lengths import MOST_SENTENCES, Chances
 from speechseg.models.manifest import FusionManifest
 from speechseg.training.export import export
 from speechseg.training.fusion_network import Ensemble, Member
 from speechseg.training.loop import Report
 from speechseg.training.prosody import ProsodyFit, ablation
+from speechseg.training.runs import Runs
 from speechseg.training.samples import Sample, all_counts
 from speechseg.training.settings import FusionSettings
 
 Corpora: TypeAlias = Mapping[str, Sequence[Sample]]
-_RUN_SENTENCES = 64
 _RUNS_A_BATCH = 32
 _FEWEST_STEPS = 30
 _SHARE_WITHOUT_TIMES = 0.35
-_THRESHOLDS = (0.18, 0.2, 0.22, 0.24, 0.26, 0.28, 0.31, 0.35)
+_THRESHOLDS = (0.22, 0.25, 0.27, 0.29, 0.31, 0.34, 0.38)
 
 
 def train_fusion(
@@ -49,24 +48,25 @@ def train_fusion(
     threshold, figures = _tuned_on(dev, network)
     if heard:
         figures["unheard_speakers"] = ablation(members, audio, settings.audio_penalty, threshold)
-    export(network, {name: rows[None] for name, rows in samples[0].inputs.items()}, ["logits"], folder / GRAPH)
+    example = {name: rows[None] for name, rows in samples[0].inputs.items()}
+    export(network, example, ["logits", "length_scores"], folder / GRAPH)
     return FusionManifest(threshold=threshold), figures
 
 
 def _fit(samples: Sequence[Sample], settings: FusionSettings, report: Callable[[float, float], None]) -> Member:
     """On random runs of sentences, some with their times hidden, so that it also works without them."""
     text, timing = (torch.cat([sample.inputs[name] for sample in samples]) for name in ("text", "timing"))
-    labels = torch.cat([sample.labels for sample in samples])
+    runs = Runs.of(samples, overlapping=True)
     member = Member(text, timing.shape[1], len(PROSODY_KINDS))
-    steps = max(_FEWEST_STEPS, settings.epochs * len(text) // (_RUN_SENTENCES * _RUNS_A_BATCH))
+    steps = max(_FEWEST_STEPS, settings.epochs * len(text) // (MOST_SENTENCES * _RUNS_A_BATCH))
     optimiser = torch.optim.AdamW(member.parameters(), settings.learning_rate, weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, settings.learning_rate, steps, pct_start=0.1)
     for step in range(1, steps + 1):
-        rows = (torch.randint(len(text), (_RUNS_A_BATCH, 1)) + torch.arange(_RUN_SENTENCES)) % len(text)
+        batch = runs[torch.randint(len(runs), (_RUNS_A_BATCH,))]
         has_times = torch.rand(_RUNS_A_BATCH, 1, 1) > _SHARE_WITHOUT_TIMES
-        logits = member(text[rows], timing[rows] * has_times, torch.zeros(*rows.shape, len(PROSODY_KINDS)))
-        known = ~labels[rows].isnan()
-        loss = binary_cross_entropy_with_logits(logits[known], labels[rows][known])
+        no_prosody = torch.zeros(*batch.rows.shape, len(PROSODY_KINDS))
+        logits, length_scores = member(text[batch.rows], timing[batch.rows] * has_times, no_prosody)
+        loss = batch.loss(logits, batch.paragraph_scores(length_scores)) / batch.sizes.sum()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -75,9 +75,10 @@ def _fit(samples: Sequence[Sample], settings: FusionSettings, report: Callable[[
     return member
 
 
-def _logits(network: Ensemble, sample: Sample, with_times: bool) -> Floats:
+def _chances(network: Ensemble, sample: Sample, with_times: bool) -> Chances:
     text, timing, prosody = (rows[None] for rows in sample.inputs.values())
-    return np.asarray(network(text, timing * with_times, prosody * with_times)[0])
+    logits, length_scores = network(text, timing * with_times, prosody * with_times)
+    return chances_in(sample.table, logits[0].numpy(), length_scores[0].numpy())
 
 
 def _tuned_on(dev: Corpora, network: Ensemble) -> tuple[float, dict[str, Any]]:
@@ -85,7 +86,7 @@ def _tuned_on(dev: Corpora, network: Ensemble) -> tuple[float, dict[str, Any]]:
     cases = {
         f"{name}, {'times' if with_times else 'text'}": (
             samples,
-            [_logits(network, one, with_times) for one in samples],
+            [_chances(network, one, with_times) for one in samples],
         )
         for name, samples in dev.items()
         for with_times in (False, True)
@@ -97,8 +98,8 @@ def _tuned_on(dev: Corpora, network: Ensemble) -> tuple[float, dict[str, Any]]:
     }
     best = max(results, key=lambda threshold: sum(result["k_kappa"] for result in results[threshold].values()))
     figures = {}
-    for name, (samples, logits) in cases.items():
-        probabilities = sigmoid(np.concatenate([own[:-1] for own in logits]))
+    for name, (samples, chances) in cases.items():
+        probabilities = np.concatenate([own.gaps for own in chances])
         error = calibration_error(probabilities, np.concatenate([sample.labels[:-1] for sample in samples]))
         figures[name] = {
             key: round(value, 4) for key, value in {**results[best][name], "calibration_error": error}.items()

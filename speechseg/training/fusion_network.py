@@ -8,16 +8,23 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
+from speechseg.models.lengths import LENGTH_SCORES
+
 _WIDTH = 48
 _CONTEXT = 24
 _LAST = 16
+_STYLES = 4
+_USUAL_SENTENCES = 8
 _DROPOUT = 0.3
+# Few weights set the length scores, and they have far to go in a short training.
+_LENGTH_SCALE = 4
 
 
 class Member(nn.Module):
     """Text and timing meet in a hidden layer that a BiGRU reads over the whole talk; prosody joins the layer after.
 
     It corrects the encoder's logit, which is the first text input, and starts from no correction.
+    From the talk as a whole it also scores each length of paragraph, as a lecture's differ from a TED talk's.
     """
 
     def __init__(self, text: Tensor, timing_size: int, prosody_size: int) -> None:
@@ -33,10 +40,20 @@ class Member(nn.Module):
         self.prosody = nn.Parameter(torch.zeros(prosody_size, _LAST), requires_grad=False)
         self.correction = nn.Linear(_LAST, 1)
         self.direct = nn.Linear(1 + timing_size, 1, bias=False)
+        self.style = nn.Sequential(nn.Linear(text.shape[1], _STYLES), nn.Tanh())
+        self.lengths = nn.Linear(_STYLES, LENGTH_SCORES)
         self.dropout = nn.Dropout(_DROPOUT)
         # From nought, so that times which training never saw have no effect.
         nn.init.zeros_(self.timing.weight)
         nn.init.zeros_(self.direct.weight)
+        nn.init.zeros_(self.lengths.weight)
+        nn.init.zeros_(self.lengths.bias)
+
+    def length_scores(self, text: Tensor) -> Tensor:
+        # A short text is drawn towards the usual style.
+        talk = ((text - self.centre) / self.spread).sum(-2) / (torch.ones_like(text).sum(-2) + _USUAL_SENTENCES)
+        scores: Tensor = _LENGTH_SCALE * self.lengths(self.style(talk))
+        return scores
 
     def before_prosody(self, text: Tensor, timing: Tensor) -> tuple[Tensor, Tensor]:
         """The logit's direct part, and the last hidden layer before its activation."""
@@ -48,8 +65,8 @@ class Member(nn.Module):
         logits: Tensor = direct + self.correction(gelu(last + prosody @ weights))[..., 0]
         return logits
 
-    def forward(self, text: Tensor, timing: Tensor, prosody: Tensor) -> Tensor:
-        return self.finish(*self.before_prosody(text, timing), prosody, self.prosody)
+    def forward(self, text: Tensor, timing: Tensor, prosody: Tensor) -> tuple[Tensor, Tensor]:
+        return self.finish(*self.before_prosody(text, timing), prosody, self.prosody), self.length_scores(text)
 
 
 class Ensemble(nn.Module):
@@ -57,5 +74,6 @@ class Ensemble(nn.Module):
         super().__init__()
         self.members = nn.ModuleList(members)
 
-    def forward(self, text: Tensor, timing: Tensor, prosody: Tensor) -> Tensor:
-        return torch.stack([member(text, timing, prosody) for member in self.members]).mean(0)
+    def forward(self, text: Tensor, timing: Tensor, prosody: Tensor) -> tuple[Tensor, Tensor]:
+        logits, length_scores = zip(*(member(text, timing, prosody) for member in self.members), strict=True)
+        return torch.stack(logits).mean(0), torch.stack(length_scores).mean(0)

@@ -12,7 +12,7 @@ from typing import TypeAlias, TypeVar
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import save
+from safetensors.torch import load_file, save
 from torch import nn
 
 from speechseg.errors import SpeechsegError
@@ -21,6 +21,7 @@ from speechseg.training.settings import Budget
 
 CHECKPOINT = "checkpoint.safetensors"
 _WARM_UP = 0.03
+_LATER_ROUND_RATE = 2 / 3
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 
 Batch = TypeVar("Batch")
@@ -32,6 +33,8 @@ Report: TypeAlias = Callable[[float, float], None]
 class Position:
     step: int = 0
     seconds: float = 0.0
+    earlier_steps: int = 0
+    """Those of the rounds before this one."""
 
     def share_of(self, budget: Budget) -> float:
         by_time = self.seconds / (60 * budget.minutes)
@@ -63,9 +66,9 @@ def fit(
     position = _load_checkpoint(folder / CHECKPOINT, network, optimiser)
     if position.share_of(budget) >= 1:
         return position
-    peaks = [group["lr"] for group in optimiser.param_groups]
+    peaks = [group["lr"] * (_LATER_ROUND_RATE if position.earlier_steps else 1) for group in optimiser.param_groups]
     saved_at = position.seconds
-    for batch in islice(batches, position.step, None):
+    for batch in islice(batches, position.earlier_steps + position.step, None):
         began, done = time.monotonic(), position.share_of(budget)
         for group, peak in zip(optimiser.param_groups, peaks, strict=True):
             group["lr"] = peak * min((done + 1e-3) / _WARM_UP, (1 - done) / (1 - _WARM_UP))
@@ -82,6 +85,17 @@ def fit(
         if finished:
             break
     return position
+
+
+def begin_round(finished: Path, folder: Path) -> None:
+    """Give `folder` the weights of a finished round, and a fresh budget."""
+    if (folder / CHECKPOINT).exists():
+        return
+    with safe_open(finished / CHECKPOINT, "pt") as stored:
+        ended = Position(**json.loads(stored.metadata()["position"]))
+    position = Position(earlier_steps=ended.earlier_steps + ended.step)
+    tensors = load_file(finished / CHECKPOINT)
+    write_atomically(folder / CHECKPOINT, save(tensors, metadata={"position": json.dumps(vars(position))}))
 
 
 def _save_checkpoint(path: Path, network: nn.Module, optimiser: torch.optim.Optimizer, position: Position) -> None:

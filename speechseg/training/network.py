@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer, logging
 
+from speechseg.arrays import Floats, Integers
 from speechseg.errors import SpeechsegError
 from speechseg.models.windows import SpecialTokens
 
@@ -32,11 +35,17 @@ class WindowNetwork(nn.Module):
         # Corpora break at different rates; a bias for each keeps that out of the states.
         self.style_bias = nn.Parameter(torch.zeros(styles))
         nn.init.constant_(self.score.bias, -1.4)
+        # Only two tokens a sentence are read, so the last feed-forward block is put off until they are picked.
+        self._defers = backbone.config.model_type in ("bert", "roberta")
+        if self._defers:
+            backbone.encoder.layer[-1].feed_forward_chunk = lambda attended: attended
 
     @property
     def most_tokens(self) -> int:
-        # RoBERTa and its kin number their positions from 2.
-        return int(self.backbone.config.max_position_embeddings) - 2 * (self.special.padding == 1)
+        # RoBERTa and its kin number their positions from past the padding token, and Longformer pads to its windows.
+        skipped = getattr(self.backbone.embeddings, "padding_idx", -1) + 1
+        step = int(np.max(getattr(self.backbone.config, "attention_window", 1)))
+        return int(self.backbone.config.max_position_embeddings - skipped) // step * step
 
     def prepare_for_export(self) -> None:
         """Plain attention exports to fewer and faster operators than torch's fused kind."""
@@ -47,13 +56,28 @@ class WindowNetwork(nn.Module):
         is_mark = ids == self.special.sentence
         vectors = self.embeddings(torch.where(is_mark, self.special.closing, ids))
         vectors = vectors + is_mark.unsqueeze(-1) * self.sentence_offset
-        hidden = self.backbone(inputs_embeds=vectors, attention_mask=mask).last_hidden_state
+        # Longformer attends to neighbours alone, but for the tokens that are named here.
+        is_sparse = self.backbone.config.model_type == "longformer"
+        reach = {"global_attention_mask": (ids == self.special.opening).long()} if is_sparse else {}
+        hidden = self.backbone(inputs_embeds=vectors, attention_mask=mask, **reach).last_hidden_state
         index = marks.unsqueeze(-1).expand(-1, -1, hidden.shape[-1])
-        states = self.state(torch.cat([hidden.gather(1, index), hidden.gather(1, index + 1)], dim=-1))
+        picked = torch.stack([hidden.gather(1, index), hidden.gather(1, index + 1)], dim=2)
+        if self._defers:
+            last = self.backbone.encoder.layer[-1]
+            picked = last.output(last.intermediate(picked), picked)
+        states = self.state(picked.flatten(2))
         return self.score(states).squeeze(-1), states
 
+    def as_graph(self, inputs: Mapping[str, Integers]) -> list[Floats]:
+        """In place of the exported graph, in full precision."""
+        device = self.sentence_offset.device
+        with torch.no_grad():
+            outputs = self(**{name: torch.from_numpy(array).to(device) for name, array in inputs.items()})
+        return [output.cpu().numpy() for output in outputs]
 
-def load_pretrained(name: str, styles: int) -> tuple[WindowNetwork, Tokenizer]:
+
+def load_backbone(name: str) -> tuple[Any, Any]:
+    """The model and its tokenizer, as transformers gives them."""
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
@@ -65,6 +89,11 @@ def load_pretrained(name: str, styles: int) -> tuple[WindowNetwork, Tokenizer]:
             f"this encoder could not be loaded ({str(error).splitlines()[0]})",
             "Give the name of a Hugging Face encoder, or a folder that holds one.",
         ) from error
+    return backbone, wrapper
+
+
+def load_pretrained(name: str, styles: int) -> tuple[WindowNetwork, Tokenizer]:
+    backbone, wrapper = load_backbone(name)
     if getattr(backbone, "pooler", None) is not None:
         backbone.pooler = None
     opening = wrapper.bos_token_id if wrapper.cls_token_id is None else wrapper.cls_token_id

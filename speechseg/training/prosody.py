@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
 
-from speechseg.arrays import Floats
 from speechseg.evaluation.metrics import gain, report
-from speechseg.models.fusion import PROSODY_KINDS
+from speechseg.models.fusion import PROSODY_KINDS, chances_in
+from speechseg.models.lengths import Chances
 from speechseg.training.fusion_network import Member
+from speechseg.training.runs import Runs
 from speechseg.training.samples import Sample, all_counts
 
 _STEPS = {"+ pauses": ("pauses",), "+ F0": ("pauses", "f0"), "+ intensity": ("pauses", "f0", "intensity")}
@@ -28,14 +28,16 @@ class ProsodyFit:
     def __init__(
         self, members: Sequence[Member], samples: Sequence[Sample], penalty: float, timing: bool = True
     ) -> None:
-        self._members, self._penalty = members, penalty
+        self._members, self._samples, self._penalty = members, samples, penalty
         self._sizes = [len(sample.labels) for sample in samples]
-        self._labels = torch.cat([sample.labels for sample in samples])
+        self._runs = Runs.of(samples, overlapping=False)
         self._prosody = torch.cat([sample.inputs["prosody"] for sample in samples])
         groups = np.unique([sample.group for sample in samples], return_inverse=True)[1]
-        self._speakers = torch.from_numpy(np.repeat(groups, self._sizes))
+        self._speakers = torch.from_numpy(groups)
         self._frozen = []
         with torch.no_grad():
+            lengths = [[member.length_scores(one.inputs["text"]) for member in members] for one in samples]
+            self._lengths = torch.stack([torch.stack(own).mean(0) for own in lengths])
             for member in members:
                 parts = [
                     member.before_prosody(one.inputs["text"][None], one.inputs["timing"][None] * timing)
@@ -53,7 +55,8 @@ class ProsodyFit:
         """For each member. Each speaker gets a bias that is then dropped, since house style is not prosody."""
         used = torch.tensor([kind in kinds for kind in PROSODY_KINDS])[:, None]
         penalties = torch.tensor([_PAUSE_PENALTY_SHARE if kind == "pauses" else 1 for kind in PROSODY_KINDS])[:, None]
-        rows = ~self._labels.isnan() if left_out is None else ~self._labels.isnan() & ~left_out
+        runs = self._runs if left_out is None else self._runs[~left_out[self._runs.owners]]
+        paragraph_scores = runs.paragraph_scores(self._lengths[runs.owners])
         weights = torch.zeros(len(self._members), *self._members[0].prosody.shape, requires_grad=True)
         biases = torch.zeros(int(self._speakers.max()) + 1, requires_grad=True)
         optimiser = torch.optim.LBFGS(
@@ -62,22 +65,27 @@ class ProsodyFit:
 
         def loss() -> Tensor:
             optimiser.zero_grad()
-            logits = self._logits(weights * used) + biases[self._speakers]
-            total = binary_cross_entropy_with_logits(logits[rows], self._labels[rows], reduction="sum")
+            logits = self._logits(weights * used)[runs.rows] + biases[self._speakers[runs.owners], None]
+            total = runs.loss(logits, paragraph_scores)
             total = total + self._penalty * (penalties * weights**2).sum() / len(weights) + (biases**2).sum()
             total.backward()
             return total
 
-        if kinds and rows.any():
+        if kinds and len(runs):
             optimiser.step(loss)
         return (weights * used).detach()
 
-    def for_unheard_speakers(self, kinds: Sequence[str]) -> list[Floats]:
-        """Each sample's logits, by weights that were fitted without its speaker."""
-        logits, folds = torch.zeros(len(self._labels)), self._speakers % _MOST_FOLDS
-        for fold in set(folds.tolist()):
-            logits = torch.where(folds == fold, self._logits(self.weights(kinds, folds == fold)).detach(), logits)
-        return [part.numpy() for part in logits.split(self._sizes)]
+    def for_unheard_speakers(self, kinds: Sequence[str]) -> list[Chances]:
+        """Each sample's, by weights that were fitted without its speaker."""
+        folds = self._speakers % _MOST_FOLDS
+        logits = {
+            fold: self._logits(self.weights(kinds, folds == fold)).detach().split(self._sizes)
+            for fold in set(folds.tolist())
+        }
+        return [
+            chances_in(sample.table, logits[fold][index].numpy(), self._lengths[index].numpy())
+            for index, (sample, fold) in enumerate(zip(self._samples, folds.tolist(), strict=True))
+        ]
 
 
 def ablation(
@@ -86,9 +94,9 @@ def ablation(
     """For each corpus: k-kappa from text, then as each kind of evidence joins, with its gain over the row before."""
     samples = [sample for corpus in corpora.values() for sample in corpus]
     timed = ProsodyFit(members, samples, penalty)
-    logits = {"text": ProsodyFit(members, samples, penalty, timing=False).for_unheard_speakers(())}
-    logits |= {step: timed.for_unheard_speakers(kinds) for step, kinds in _STEPS.items()}
-    counts = {step: all_counts(samples, own, threshold) for step, own in logits.items()}
+    chances = {"text": ProsodyFit(members, samples, penalty, timing=False).for_unheard_speakers(())}
+    chances |= {step: timed.for_unheard_speakers(kinds) for step, kinds in _STEPS.items()}
+    counts = {step: all_counts(samples, own, threshold) for step, own in chances.items()}
 
     figures: dict[str, Any] = {}
     first = 0

@@ -1,4 +1,4 @@
-"""Measured documents with reference breaks, and scoring a network's logits on them."""
+"""Measured documents with reference breaks, and scoring predictions on them."""
 
 from __future__ import annotations
 
@@ -12,11 +12,12 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from speechseg.arrays import Floats, sigmoid
 from speechseg.decode import choose_breaks
-from speechseg.evaluation.metrics import Counts, count
+from speechseg.evaluation.comparison import against_reference
+from speechseg.evaluation.metrics import Counts
 from speechseg.models.encoder import Encoded
 from speechseg.models.fusion import fusion_inputs
+from speechseg.models.lengths import Chances
 from speechseg.settings import BreakSettings
 
 
@@ -40,12 +41,12 @@ class Sample:
         arrays = (*self.inputs.values(), self.labels)
         return hashlib.sha256(self.group.encode() + b"".join(array.numpy().tobytes() for array in arrays)).hexdigest()
 
-    def counts(self, logits: Floats, threshold: float) -> Counts:
-        """Of the breaks that speechseg would choose from these logits, one a sentence."""
+    def counts(self, chances: Chances, threshold: float) -> Counts:
+        """Of the breaks that speechseg would choose."""
         word_counts, forced = self.table["word_count"].to_numpy(), self.table["must_break"].tolist()
-        openings = choose_breaks(sigmoid(logits[:-1].astype(float)), word_counts, forced, BreakSettings(), threshold)
-        return count(self.labels[:-1].tolist(), np.isin(np.arange(1, len(logits)), openings).tolist())
+        openings = choose_breaks(chances, word_counts, forced, BreakSettings(), threshold)
+        return against_reference(self.table, openings)
 
 
-def all_counts(samples: Sequence[Sample], logits: Sequence[Floats], threshold: float) -> list[Counts]:
-    return [sample.counts(own, threshold) for sample, own in zip(samples, logits, strict=True)]
+def all_counts(samples: Sequence[Sample], chances: Sequence[Chances], threshold: float) -> list[Counts]:
+    return [sample.counts(own, threshold) for sample, own in zip(samples, chances, strict=True)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 
 from speechseg.settings import Settings
 
@@ -20,6 +20,8 @@ class EncoderSettings(Budget):
     learning_rate: float = Field(default=1.2e-4, gt=0)
     batch: int = Field(default=8, ge=1)
     minutes: float = Field(default=100, gt=0)
+    more_minutes: list[PositiveFloat] = []
+    """Further rounds. Each goes on from the one before, so a finished run can be lengthened."""
     bare_share: float = Field(default=0.08, ge=0, le=1)
 
     @model_validator(mode="after")
@@ -49,6 +51,8 @@ class TextCorpus(Settings):
     """Its weight among the encoder's windows."""
     set_aside: float = Field(default=0.15, ge=0, lt=1)
     """The share of its speakers that the encoder never sees, and that train the fusion."""
+    by_speaker: bool = True
+    """False sets documents aside one by one, for a corpus of few speakers."""
 
 
 class TrainSettings(Settings):
@@ -58,3 +62,8 @@ class TrainSettings(Settings):
     encoder: EncoderSettings = EncoderSettings()
     sentences: SentenceSettings = SentenceSettings()
     fusion: FusionSettings = FusionSettings()
+
+
+class AdaptSettings(Settings):
+    set_aside: float = Field(default=0.25, gt=0, lt=1)
+    penalty: float = Field(default=100, gt=0)

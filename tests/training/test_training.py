@@ -2,62 +2,23 @@
 
 import json
 import random
+import shutil
 
+import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
 import speechseg
 from speechseg.models.bundle import BUNDLED
 from tests.builders import ROOT, write
+from tests.corpora import paragraphs, tiny_encoder
 
 torch = pytest.importorskip("torch", reason="the [train] extra is not installed")
-transformers = pytest.importorskip("transformers", reason="the [train] extra is not installed")
-
-WORDS = ["tides", "rise", "fall", "moon", "pulls", "water", "slowly", "bread"]
+pytest.importorskip("transformers", reason="the [train] extra is not installed")
 
 
-def paragraphs(draw):
-    def sentence(opening):
-        return " ".join([opening, *draw.choices(WORDS, k=draw.randint(2, 5))]) + "."
-
-    return [" ".join([sentence("Now"), *(sentence("The") for _ in range(draw.randint(2, 5)))]) for _ in range(6)]
-
-
-@pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
-    folder, draw = tmp_path_factory.mktemp("corpus"), random.Random(0)
-    for split, size in (("train", 30), ("dev", 6)):
-        records = [
-            {"id": f"{split}{n}", "paragraphs": [[{"text": text}] for text in paragraphs(draw)]} for n in range(size)
-        ]
-        write(folder / "ted" / f"{split}.jsonl", "\n".join(map(json.dumps, records)))
-    write(folder / "ted" / "test.jsonl", "Training must never read this.")
-    for number in range(3):
-        clock, timed = 0.0, []
-        for text in paragraphs(draw):
-            timed.append([])
-            for at, word in enumerate(text.split()):
-                timed[-1].append({"text": word, "start": clock, "end": clock + 0.3, "f0_mean": -at / 5, "i0_mean": 0})
-                clock += 0.3 + draw.random() * word.endswith(".")
-        write(folder / "speech" / f"{number}.jsonl", {"id": f"voice{number}", "paragraphs": timed})
-    return folder
-
-
-def tiny_encoder(folder, kind):
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
-    config = transformers.AutoConfig.for_model(
-        kind, vocab_size=30522, max_position_embeddings=80, pad_token_id=0, **sizes
-    )
-    transformers.AutoModel.from_config(config).save_pretrained(folder)
-    special = {"cls_token": "[CLS]", "sep_token": "[SEP]", "pad_token": "[PAD]"}
-    transformers.PreTrainedTokenizerFast(tokenizer_file=str(BUNDLED / "tokenizer.json"), **special).save_pretrained(
-        folder
-    )
-    return folder
-
-
-def train(cli, corpus, encoder, *more):
+def train(cli, corpus, encoder, *more, recipe="train"):
     settings = {
         "encoder": {
             "name": str(encoder),
@@ -70,7 +31,7 @@ def train(cli, corpus, encoder, *more):
         "fusion": {"members": 1},
     }
     overrides = [f"train.{part}={json.dumps(values)}" for part, values in settings.items()]
-    result = cli("run", "train", f"corpus={corpus}", "jobs=1", *overrides, *more)
+    result = cli("run", recipe, f"corpus={corpus}", "jobs=1", *overrides, *more)
     assert result.code == 0, result.err
     return result.err
 
@@ -107,6 +68,43 @@ def test_an_interrupted_run_ends_with_the_same_weights(cli, corpus, tmp_path, mo
     assert saved_steps == list(range(1, 41))
     unbroken, resumed = (next((tmp_path / name).rglob("encoder.onnx")).read_bytes() for name in ("unbroken", "resumed"))
     assert unbroken == resumed
+
+
+def test_a_further_round_goes_on_from_a_finished_run(cli, corpus, tmp_path):
+    encoder = tiny_encoder(tmp_path / "encoder", "bert")
+    train(cli, corpus, encoder, "out=out", "--to", "encoder")
+    assert (
+        train(cli, corpus, encoder, "out=out", "train.encoder.more_minutes=[5]", "--to", "encoder").count("up to") == 1
+    )
+    results = [json.loads(path.read_text()) for path in (tmp_path / "out").rglob("result.json")]
+    assert sorted(result["figures"]["steps"] for result in results) == [40, 80]
+
+
+def test_the_open_recipe_reads_the_open_corpora_alone(cli, corpus, tmp_path):
+    for name in ("whitehouse", "changelog"):
+        shutil.copytree(corpus / "ted", tmp_path / "data" / name)
+    for name in ("ted/train.jsonl", "ocw/train.jsonl", "speech/gold.jsonl"):
+        write(tmp_path / "data" / name, "Its terms rule this out.")
+    train(cli, tmp_path / "data", tiny_encoder(tmp_path / "encoder", "bert"), "out=out", recipe="open")
+    text = "\n\n".join(paragraphs(random.Random(1)))
+    assert speechseg.paragraph(text=text, model=tmp_path / "out/model").text == text
+
+
+def test_the_torch_likelihood_is_that_of_the_model_in_use():
+    from speechseg.models.lengths import LENGTH_SCORES, length_uses, paragraph_chances
+    from speechseg.training.runs import Runs
+    from speechseg.training.samples import Sample
+
+    words, ends = np.array([5, 30, 2, 11, 70, 9]), [False, True, True, False, False, None]
+    logits, lengths = torch.randn(6), torch.randn(LENGTH_SCORES)
+    table = pd.DataFrame({"word_count": words, "reference_break": pd.array(ends, dtype="boolean")})
+    runs = Runs.of([Sample("speaker", table, None)], overlapping=False)
+    reference = np.zeros((6, 64))
+    reference[[1, 2, 5], [1, 0, 2]] = 1
+    score = logits[[1, 2]].sum().item() + length_uses(reference, words) @ lengths.numpy()
+    log_total = paragraph_chances(logits.numpy(), lengths.numpy(), words, [False] * 6)[1]
+    loss = runs.loss(logits[runs.rows], runs.paragraph_scores(lengths[None]))
+    assert loss.item() == pytest.approx(log_total - score, abs=1e-4)
 
 
 def test_the_clock_cuts_a_run_short():

@@ -29,6 +29,7 @@ from speechseg.io.readers import (
     vosk,
     whisper,
     whisper_cpp,
+    wikipedia,
     youtube,
 )
 
@@ -46,10 +47,12 @@ _TEXT_FORMATS = {
     ".srt": _Format("SRT", captions.recognises, captions.read),
     ".ctm": _Format("CTM", nist.recognises_ctm, nist.read_ctm),
     ".stm": _Format("STM", nist.recognises_stm, nist.read_stm),
+    ".wiki727": _Format("Wiki-727K", wikipedia.recognises_727k, wikipedia.read_727k),
 }
 _JSON_FORMATS = [
     _Format("speechseg", native.recognises, native.read),
     _Format("TED", ted.recognises, ted.read),
+    _Format("WikiSection", wikipedia.recognises_sections, wikipedia.read_sections),
     _Format("whisper.cpp", whisper_cpp.recognises, whisper_cpp.read),
     _Format("transformers", chunks.recognises, chunks.read),
     _Format("AWS Transcribe", aws.recognises, aws.read),
@@ -67,7 +70,9 @@ _WRONG_SHAPE = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
 
 def is_corpus(path: Path) -> bool:
-    """A document a line. Vosk's results come as JSON lines too, but are one recording."""
+    """A document a line, or an archive of them. Vosk's results come as JSON lines too, but are one recording."""
+    if wikipedia.is_archive(path):
+        return True
     if not path.name.lower().endswith((".jsonl", ".jsonl.gz")):
         return False
     try:
@@ -85,7 +90,9 @@ def looks_timed(text: str) -> bool:
 def read_file(path: Path, keep_marks: bool = True) -> Iterator[Reading]:
     """The recordings in a file. `keep_marks` concerns the corpus layout alone."""
     try:
-        if is_corpus(path):
+        if wikipedia.is_archive(path):
+            yield from wikipedia.read_archive(path)
+        elif is_corpus(path):
             yield from _read_corpus(path, keep_marks)
         else:
             yield from read_content(read_text(path), path.suffix.lower(), keep_marks)

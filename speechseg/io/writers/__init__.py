@@ -7,19 +7,21 @@ from typing import NamedTuple
 
 from speechseg.document import Transcript
 from speechseg.errors import SpeechsegError
-from speechseg.io.writers import captions, markdown, native, plain, textgrid, word
+from speechseg.io.writers import captions, chunks, markdown, native, page, plain, textgrid, word
+from speechseg.io.writers.extras import Extras
 
 
 class Writer(NamedTuple):
     suffix: str
-    write: Callable[[Transcript, bool], str | bytes]
-    """Takes the transcript, and whether to put a time before each paragraph."""
+    write: Callable[[Transcript, Extras], str | bytes]
 
 
 WRITERS = {
     "txt": Writer(".txt", plain.write),
     "md": Writer(".md", markdown.write),
     "json": Writer(".json", native.write),
+    "jsonl": Writer(".jsonl", chunks.write),
+    "html": Writer(".html", page.write),
     "docx": Writer(".docx", word.write),
     "vtt": Writer(".vtt", captions.write_vtt),
     "srt": Writer(".srt", captions.write_srt),

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from speechseg.document import Transcript
 from speechseg.io.writers.clock import clock, require_times
+from speechseg.io.writers.extras import Extras
 
 _SHORTEST_CUE = 0.001
 _VTT_MARKUP = re.compile(r"[<>&]|\{(?=\\)|\\(?=[NnHh])")
@@ -24,12 +25,12 @@ def _cues(transcript: Transcript, name: str, decimal_mark: str) -> Iterator[tupl
         yield f"{clock(start, decimal_mark)} --> {clock(end, decimal_mark)}", label + paragraph.text
 
 
-def write_vtt(transcript: Transcript, timestamps: bool) -> str:
+def write_vtt(transcript: Transcript, extras: Extras) -> str:
     cues = [f"{timing}\n{_VTT_MARKUP.sub(_entity, text)}" for timing, text in _cues(transcript, "WebVTT", ".")]
     return "\n\n".join(["WEBVTT", *cues]) + "\n"
 
 
-def write_srt(transcript: Transcript, timestamps: bool) -> str:
+def write_srt(transcript: Transcript, extras: Extras) -> str:
     cues = enumerate(_cues(transcript, "SRT", ","), 1)
     return "".join(f"{number}\n{timing}\n{_SRT_MARKUP.sub(_entity, text)}\n\n" for number, (timing, text) in cues)
 

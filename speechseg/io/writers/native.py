@@ -7,10 +7,15 @@ from typing import Any
 
 from speechseg.document import Sentence, Transcript
 from speechseg.io.readers.native import FORMAT, VERSION
+from speechseg.io.writers.extras import Extras
 
 
-def write(transcript: Transcript, timestamps: bool) -> str:
-    data = {
+def write(transcript: Transcript, extras: Extras) -> str:
+    return json.dumps(record(transcript), ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+
+
+def record(transcript: Transcript) -> dict[str, Any]:
+    return {
         "format": FORMAT,
         "version": VERSION,
         "id": transcript.id,
@@ -26,7 +31,6 @@ def write(transcript: Transcript, timestamps: bool) -> str:
             for paragraph in transcript.paragraphs
         ],
     }
-    return json.dumps(data, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
 
 
 def _sentence(sentence: Sentence) -> dict[str, Any]:

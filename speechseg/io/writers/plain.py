@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from speechseg.document import Transcript
 from speechseg.io.writers.clock import stamps
+from speechseg.io.writers.extras import Extras
 
 
-def write(transcript: Transcript, timestamps: bool) -> str:
-    rows = zip(stamps(transcript, timestamps), transcript.labels, transcript.paragraphs, strict=True)
+def write(transcript: Transcript, extras: Extras) -> str:
+    rows = zip(stamps(transcript, extras.timestamps), transcript.labels, transcript.paragraphs, strict=True)
     return "\n\n".join(stamp + label + paragraph.text for stamp, label, paragraph in rows) + "\n"

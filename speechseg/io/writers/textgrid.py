@@ -8,12 +8,13 @@ from typing import TypeAlias
 
 from speechseg.document import Seconds, Transcript, Word
 from speechseg.io.writers.clock import require_times
+from speechseg.io.writers.extras import Extras
 
 Interval: TypeAlias = tuple[Seconds | None, Seconds | None, str]
 _SHORTEST = 0.001
 
 
-def write(transcript: Transcript, timestamps: bool) -> str:
+def write(transcript: Transcript, extras: Extras) -> str:
     require_times(transcript, "a TextGrid")
     paragraphs = zip(transcript.labels, transcript.paragraphs, strict=True)
     tiers: dict[str, list[Interval]] = {

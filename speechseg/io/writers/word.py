@@ -7,15 +7,16 @@ import zipfile
 
 from speechseg.document import Transcript
 from speechseg.io.writers.clock import stamps
+from speechseg.io.writers.extras import Extras
 
 
-def write(transcript: Transcript, timestamps: bool) -> bytes:
+def write(transcript: Transcript, extras: Extras) -> bytes:
     import docx
 
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
     for stamp, label, paragraph in zip(
-        stamps(transcript, timestamps), transcript.labels, transcript.paragraphs, strict=True
+        stamps(transcript, extras.timestamps), transcript.labels, transcript.paragraphs, strict=True
     ):
         block = document.add_paragraph(stamp)
         if label:

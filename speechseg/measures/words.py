@@ -1,0 +1,69 @@
+"""The table with a row a word."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from speechseg.measures.declaration import Column
+from speechseg.measures.material import Material
+from speechseg.measures.prosody import STATISTICS, UNITS, normalised, statistics
+from speechseg.measures.table import typed_frame
+
+COLUMNS = (
+    Column("doc_id", "The recording's name.", dtype="string"),
+    Column("word", "The word's number in the recording, from 0.", dtype="int64"),
+    Column("sentence", "Its sentence's number.", dtype="int64"),
+    Column("paragraph", "The number of the paragraph that speechseg puts it in.", dtype="int64"),
+    Column("text", "The word, as the input spelt it.", dtype="string"),
+    Column("speaker", "Its speaker, where the input names one.", dtype="string"),
+    Column("start", "When it starts, if the input says.", "s"),
+    Column("end", "When it ends, if the input says.", "s"),
+    Column("is_spoken", "False for lone punctuation and for notes such as (Applause).", dtype="bool"),
+    Column("ends_sentence", "It is its sentence's last word.", dtype="bool"),
+    Column("reference_break", "The input's own paragraph ends with this very word.", dtype="boolean"),
+    Column("break_probability", "Its sentence's, on the sentence's last word."),
+    Column("pause_after", "The pause after it; estimated where it has no end.", "s"),
+    *(
+        Column(
+            f"{name}_{statistic}",
+            f"The {meaning} of {'F0' if name == 'f0' else name} over the word.",
+            f"{unit}/s" if statistic == "slope" else unit,
+        )
+        for name, unit in UNITS.items()
+        for statistic, meaning in STATISTICS.items()
+    ),
+)
+
+
+def word_table(material: Material, sentences: pd.DataFrame) -> pd.DataFrame:
+    document, edges = material.document, np.array(material.sentences.edges)
+    words, places, line = document.words, np.array(material.sentences.places), material.sentences.timeline
+    numbers = np.arange(len(words))
+    sentence = np.repeat(np.arange(len(sentences)), np.diff(edges))
+    ends_sentence = np.isin(numbers + 1, edges)
+    pauses = np.full(len(words), np.nan)
+    pauses[places] = line.pauses
+    pauses[places[material.last_words]] = material.spans.pauses
+    values: dict[str, Any] = {
+        "doc_id": [document.id] * len(words),
+        "word": numbers,
+        "sentence": sentence,
+        "paragraph": sentences["paragraph"].to_numpy()[sentence],
+        **{name: [getattr(word, name) for word in words] for name in ("text", "speaker", "start", "end")},
+        "is_spoken": np.isin(numbers, places),
+        "ends_sentence": ends_sentence,
+        "break_probability": np.where(ends_sentence, sentences["break_probability"].to_numpy()[sentence], np.nan),
+        "pause_after": pauses,
+    }
+    if document.breaks is not None:
+        values["reference_break"] = [*np.isin(numbers[1:], document.breaks).tolist(), None]
+    if material.contours is not None and (timed := material.timed_words):
+        tracks = normalised(material, material.contours)
+        for name in UNITS:
+            found = np.full((len(words), len(STATISTICS)), np.nan)
+            found[list(timed)] = [statistics(tracks[name][material.contours.frames(*span)]) for span in timed.values()]
+            values |= {f"{name}_{statistic}": own for statistic, own in zip(STATISTICS, found.T, strict=True)}
+    return typed_frame(COLUMNS, values, len(words))

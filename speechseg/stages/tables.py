@@ -1,0 +1,97 @@
+"""The tables of `speechseg features`: at a level, or of the chosen feature sets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+
+from speechseg.errors import SpeechsegError, import_extra
+from speechseg.measures import frames, identity, table, words
+from speechseg.measures.declaration import Column, Level
+from speechseg.measures.sets.blocks import Study, Talk
+from speechseg.measures.sets.catalogue import ANNOTATED, PARTS, parts_of
+from speechseg.settings import Linguistics, Options
+from speechseg.stages.chain import SEGMENTING, Plan, Result
+from speechseg.text.annotation import HOW_TO_GET_MODELS, Annotation, Annotator
+
+LEVELS: dict[Level, Sequence[Column]] = {"word": words.COLUMNS, "sentence": table.COLUMNS, "frame": frames.COLUMNS}
+_ALWAYS = (*identity.GROUP.columns, *table.PREDICTIONS)
+
+
+def as_talk(result: Result) -> Talk:
+    assert result.table is not None
+    return Talk(result.table, result.annotation or Annotation([]), result.group or result.id)
+
+
+def lacking_parts(parts: Iterable[str], annotator: Annotator, warn: Callable[[str], None]) -> dict[str, str]:
+    """The parts that cannot be measured here, with the reasons."""
+    lacking = {part: reason for part in parts if (reason := PARTS[part].lack(annotator))}
+    if lacking:
+        skipped = ", ".join(f"{part} ({reason})" for part, reason in lacking.items())
+        warn(f"skipping {skipped}. docs/papers.md says how to get them; for Stanza: {HOW_TO_GET_MODELS}")
+    return lacking
+
+
+@dataclass(frozen=True)
+class Dump:
+    plan: Plan
+    parts: Sequence[str] | None
+    linguistics: Linguistics
+
+    @classmethod
+    def of(
+        cls,
+        options: Options,
+        cache: Path | None,
+        level: Level,
+        groups: Sequence[str],
+        linguistics: Linguistics,
+        warn: Callable[[str], None],
+    ) -> Dump:
+        if level not in LEVELS:
+            raise SpeechsegError(f"level '{level}'", "there is no such level", f"Choose from {', '.join(LEVELS)}.")
+        plan = Plan(SEGMENTING, options, cache=cache, returns=frozenset(["table"]), level=level)
+        if not groups:
+            return cls(plan, None, linguistics)
+        if level != "sentence":
+            raise SpeechsegError("groups", "they are measured on sentences", "Leave out the level or the groups.")
+        parts = parts_of(groups)
+        for part in parts:
+            if library := PARTS[part].library:
+                import_extra(library, "linguistics", f"the features '{part}'")
+        if ANNOTATED.intersection(parts):
+            plan = replace(
+                plan, returns=plan.returns | {"annotation"}, annotator=Annotator.find(linguistics.stanza_models)
+            )
+        lacking = lacking_parts(parts, plan.annotator, warn)
+        return cls(plan, [part for part in parts if part not in lacking], linguistics)
+
+    def tables(self, results: Iterable[Result]) -> tuple[Sequence[Column], Iterator[pd.DataFrame]]:
+        """A table a recording. Sets that are fitted need all the recordings at once; the others stream."""
+        if self.parts is None:
+            return LEVELS[self.plan.level], (result.table for result in results if result.table is not None)
+        talks = map(as_talk, results)
+        is_fitted = any(PARTS[part].is_fitted for part in self.parts)
+        measured = (self._measured(some) for some in ([list(talks)] if is_fitted else ([t] for t in talks)) if some)
+        columns, first = next(measured, (_ALWAYS, iter(())))
+        return columns, chain(first, chain.from_iterable(tables for _, tables in measured))
+
+    def _measured(self, talks: Sequence[Talk]) -> tuple[Sequence[Column], Iterator[pd.DataFrame]]:
+        study = Study(talks, [True] * len(talks), self.linguistics)
+        blocks = [PARTS[part].measure(study) for part in self.parts or ()]
+        columns = [*_ALWAYS, *(column for block in blocks for column in block.columns)]
+
+        def tables() -> Iterator[pd.DataFrame]:
+            first = 0
+            for talk in talks:
+                rows, first = slice(first, first + len(talk.table)), first + len(talk.table)
+                values = {column.name: talk.table[column.name].array for column in _ALWAYS}
+                for block in blocks:
+                    values |= zip((column.name for column in block.columns), block.rows(rows).T, strict=True)
+                yield table.typed_frame(columns, values, len(talk.table))
+
+        return columns, tables()
