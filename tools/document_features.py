@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from speechseg.evaluation.reports import markdown_table
+from speechseg.measures import frames, words
 from speechseg.measures.declaration import Column
-from speechseg.measures.table import GROUPS, PREDICTIONS
+from speechseg.measures.sets.catalogue import PARTS, SETS
+from speechseg.measures.table import COLUMNS, GROUPS, PREDICTIONS
 
 PAGE = Path(__file__).parent.parent / "docs" / "features.md"
 INTRODUCTION = """# Features
 
-`speechseg features` and `speechseg.features()` give a row for each sentence. Every column is always there, with one
-type; what could not be measured is missing, never zero. A value about a gap is on the sentence before the gap.
+`speechseg features` and `speechseg.features()` give a row for each sentence, or with `--level` for each
+[word](#words) or [frame](#frames). Every column is always there, with one type; what could not be measured is
+missing, never zero. A value about a gap is on the sentence before the gap. `--groups` chooses among
+[the feature sets of Lai et al.](#feature-sets) in place of the usual columns.
 
 F0 is in semitones and intensity in dB from the mean of that speaker in that recording.
 [Architecture](architecture.md#prosody) has the method.
@@ -23,16 +28,37 @@ spreadsheet runs it.
 
 `tools/document_features.py` writes this page.
 """
+SETS_INTRODUCTION = """## Feature sets
+
+    speechseg features lectures -o table.parquet --groups prosody,cw,lex.coh
+
+The table then has the identity and prediction columns, and those of each set's parts. Vocabularies, topics and
+language models are fitted on the inputs, which must therefore fit in memory, and their columns depend on them.
+[Papers](papers.md#what-it-needs) says what to install.
+"""
 
 
-def _section(title: str, columns: Sequence[Column]) -> str:
-    rows = [f"| `{column.name}` | {column.dtype} | {column.unit} | {column.meaning} |" for column in columns]
-    return "\n".join([f"## {title}", "", "| column | type | unit | meaning |", "|---|---|---|---|", *rows, ""])
+def _section(title: str, columns: Sequence[Column], level: int = 2) -> str:
+    rows = [[f"`{column.name}`", column.dtype, column.unit, column.meaning] for column in columns]
+    return f"{'#' * level} {title}\n\n{markdown_table(['column', 'type', 'unit', 'meaning'], rows)}\n"
+
+
+def _sets() -> Iterator[str]:
+    yield SETS_INTRODUCTION
+    yield markdown_table(["set", "parts"], [[f"`{name}`", ", ".join(parts)] for name, parts in SETS.items()]) + "\n"
+    usual = {name: part.columns for name, part in PARTS.items() if set(part.columns) <= set(COLUMNS)}
+    listed = {name: ", ".join(f"`{column.name}`" for column in columns) for name, columns in usual.items()}
+    listed["contours"] = "The prosody columns but `f0_mean_hz`, the resets, and the first and last words' own means."
+    yield markdown_table(["part", "columns from above"], listed.items()) + "\n"
+    yield from (_section(f"Part: {name}", part.columns, 3) for name, part in PARTS.items() if name not in usual)
 
 
 def page() -> str:
     sections = [_section(f"{group.name.capitalize()} (needs {group.needs})", group.columns) for group in GROUPS]
-    return "\n".join([INTRODUCTION, sections[0], _section("Predictions", PREDICTIONS), *sections[1:]])
+    levels = [_section("Words", words.COLUMNS), _section("Frames", frames.COLUMNS)]
+    return "\n".join(
+        [INTRODUCTION, sections[0], _section("Predictions", PREDICTIONS), *sections[1:], *levels, *_sets()]
+    )
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ ANALYSIS_RATE = 8000
 _FIRST_PASS = (60.0, 700.0)
 _SAMPLE_SECONDS = 2.0
 _SAMPLES_A_SPEAKER = 30
+_FEWEST_HARMONICS = 4
 _CHUNK_SECONDS = 60
 _MARGIN_SECONDS = 0.5
 _OCTAVE_JUMP_COST = 2.0
@@ -55,7 +56,7 @@ def measure_contours(waveform: Waveform, speech: Sequence[Sequence[tuple[Seconds
         sound = _sound(waveform, times[0] - _MARGIN_SECONDS, times[-1] + _MARGIN_SECONDS, floor)
         if sound is None:
             continue
-        pitch_times, hertz = _pitch(sound, floor, ceiling, waveform.peak, FRAME_SECONDS)
+        pitch_times, hertz = _pitch(_for_pitch(sound, ceiling), floor, ceiling, waveform.peak, FRAME_SECONDS)
         f0[first : first + step] = _nearest(times, pitch_times, without_octave_jumps(hertz))
         loudness = sound.to_intensity(minimum_pitch=floor, time_step=FRAME_SECONDS)
         decibels = np.maximum(loudness.values[0], _DIGITAL_SILENCE_DB)
@@ -71,6 +72,17 @@ def _sound(waveform: Waveform, start: Seconds, end: Seconds, floor: float) -> pa
     if len(samples) / waveform.rate < 7 / floor:
         return None
     return parselmouth.Sound(samples.astype(float), waveform.rate, max(0.0, start))
+
+
+def _for_pitch(sound: parselmouth.Sound, ceiling: float) -> parselmouth.Sound:
+    """Half the rate takes half the time, and keeps enough harmonics of all but the highest voices."""
+    import parselmouth
+    import soxr
+
+    rate = sound.sampling_frequency / 2
+    if ceiling * _FEWEST_HARMONICS > rate / 2:
+        return sound
+    return parselmouth.Sound(soxr.resample(sound.values[0], 2, 1, "MQ"), rate, sound.xmin)
 
 
 def _pitch(sound: parselmouth.Sound, floor: float, ceiling: float, peak: float, step: Seconds) -> tuple[Floats, Floats]:

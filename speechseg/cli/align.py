@@ -9,11 +9,11 @@ from speechseg.errors import SpeechsegError, import_extra
 from speechseg.io.atomic import write_atomically
 from speechseg.io.discovery import Recording, find_recordings
 from speechseg.io.writers.textgrid import write_words
-from speechseg.stages.executors import run_each
+from speechseg.stages.batch import Batch
+from speechseg.stages.chain import Outcome, Result
 from speechseg.stages.outputs import check_not_an_input
-from speechseg.stages.progress import progress
 from speechseg.stages.sources import Source, read_transcripts
-from speechseg.terminal import emit, say
+from speechseg.terminal import emit
 
 
 def align_all(inputs: list[Path], out: Path | None, jobs: int | None) -> bool:
@@ -26,20 +26,11 @@ def align_all(inputs: list[Path], out: Path | None, jobs: int | None) -> bool:
     for path in filter(None, targets):
         check_not_an_input(path, (file for recording in recordings for file in recording.files))
 
-    succeeded = True
-    with progress("align", shown=len(recordings) > 1) as advance:
-        outcomes = run_each(_textgrid, list(map(Source, recordings)), jobs)
-        for done, (outcome, recording, target) in enumerate(zip(outcomes, recordings, targets, strict=True), 1):
-            advance(done / len(recordings), f"{done}/{len(recordings)}")
-            if isinstance(outcome, SpeechsegError):
-                say(f"error: {outcome}")
-                succeeded = False
-                continue
-            content, notes = outcome
-            if notes:
-                say(f"warning: {recording.name}: {'; '.join(notes)}")
-            write_atomically(target, content) if target else emit(content)
-    return succeeded
+    batch, places = Batch(jobs), {str(one.name): target for one, target in zip(recordings, targets, strict=True)}
+    for result in batch.run_function(_textgrid, list(map(Source, recordings)), "align"):
+        content = result.printed or ""
+        write_atomically(target, content) if (target := places[result.id]) else emit(content)
+    return not batch.failed
 
 
 def _paired(recordings: list[Recording], inputs: list[Path]) -> list[Recording]:
@@ -51,7 +42,7 @@ def _paired(recordings: list[Recording], inputs: list[Path]) -> list[Recording]:
     return recordings
 
 
-def _textgrid(source: Source) -> tuple[str, tuple[str, ...]]:
+def _textgrid(source: Source) -> Outcome:
     from speechseg.audio.alignment import align
 
     recording = source.recording
@@ -62,4 +53,6 @@ def _textgrid(source: Source) -> tuple[str, tuple[str, ...]]:
             recording.files[0], f"there is no {lacking} beside it", "Give the audio and its text one stem."
         )
     document, duration = align(replace(documents[0], notes=()), source.audio)
-    return write_words(document.words, duration), document.notes
+    return Outcome(
+        [Result(source.name, notes=list(document.notes), printed=write_words(document.words, duration))], set()
+    )

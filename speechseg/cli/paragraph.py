@@ -51,7 +51,7 @@ def write_all(
     names = format_names(formats)
     check_output_folder(out, inputs)
     out, *inputs = setup.reachable([out, *inputs])
-    recordings = find_recordings(inputs, skip=out, ignore=earlier_results(out))
+    recordings = find_recordings(inputs, skip=out, ignore=earlier_results(out, inputs))
     files = [file for recording in recordings for file in recording.files]
     report = report or out / STATE_FOLDER / "report.json"
     check_not_an_input(report, files)

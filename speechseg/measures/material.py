@@ -74,8 +74,8 @@ class Material:
             for pause, measured in zip(line.pauses[last], line.measured[last], strict=True)
         ]
         spans = Spans(line.starts[self.first_words], line.ends[last], line.pauses[last], sources)
-        for gap in np.flatnonzero(np.isnan(spans.pauses[:-1])) if line.word_level else ():
-            self._reach_over_untimed_words(spans, int(gap))
+        for gap in np.flatnonzero(np.isnan(spans.pauses[:-1])).tolist() if line.word_level else ():
+            self._reach_over_untimed_words(spans, gap)
         # Contours drawn from word statistics have no silences to find.
         if self.contours is not None and not self.document.word_prosody and (silences := Silences(self.contours)):
             for gap in range(len(last) - 1):

@@ -29,9 +29,9 @@ def sentence_table(material: Material) -> pd.DataFrame:
 
 def typed_frame(columns: Sequence[Column], values: Mapping[str, Any], rows: int) -> pd.DataFrame:
     def typed(column: Column) -> Any:
-        given = values.get(column.name, [None] * rows)
+        given = values[column.name] if column.name in values else [None] * rows
         if column.dtype in ("string", "boolean", "Int64"):
-            return pd.array(list(given) if isinstance(given, range) else given, dtype=column.dtype)
+            return pd.array(given, dtype=column.dtype)
         return np.asarray(given, dtype=column.dtype)
 
     return pd.DataFrame({column.name: typed(column) for column in columns})

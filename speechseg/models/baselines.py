@@ -52,7 +52,7 @@ def bayes_seg(sentences: Sequence[Sequence[str]]) -> Flags:
             seen[reached[first] : reached[stop]] - np.bincount(terms[: reached[first]], None, len(vocabulary))[own]
         )
         steps = np.log((earlier + prior) / (np.arange(len(own)) + prior * len(vocabulary)))
-        return np.append(0, np.cumsum(steps))[reached[first + 1 : stop + 1] - reached[first]]
+        return np.asarray(np.append(0, np.cumsum(steps))[reached[first + 1 : stop + 1] - reached[first]])
 
     for _ in range(_MOST_ROUNDS if len(vocabulary) else 0):
         best, previous = np.append(0, np.full(len(sentences), -np.inf)), np.zeros(len(reached), int)

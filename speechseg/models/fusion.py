@@ -57,7 +57,7 @@ def _intervals(table: pd.DataFrame) -> Floats:
     """
     onsets, pauses = _column(table, "onset_interval"), _column(table, "pause_after")
     is_estimate = table["pause_source"].isin(["estimate"]).to_numpy(dtype=bool) & ~np.isnan(onsets)
-    return np.log(np.clip(np.where(is_estimate, onsets, pauses + _USUAL_LAST_WORD), 0.2, 10))
+    return np.log(np.where(is_estimate, onsets, pauses + _USUAL_LAST_WORD).clip(0.2, 10)).astype(float)
 
 
 def _shapes(values: Floats) -> list[Floats]:

@@ -88,7 +88,7 @@ def blstm(
     """Every row's logit, from the centre of its window. The losses count all three outputs."""
     torch.manual_seed(seed)
     draw, network = np.random.default_rng(seed), _Network(sources, fusion)
-    windows = np.arange(len(labels))[:, None] + [-1, 0, 1]
+    windows: Integers = np.arange(len(labels))[:, None] + np.arange(-1, 2)
     windows = np.where(np.append(talks, -1)[windows] == talks[:, None], windows, -1)
     targets = torch.from_numpy(np.append(labels, np.nan)[windows]).float()
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from speechseg.errors import SpeechsegError
 from speechseg.models.bundle import load_model
-from speechseg.stages.chain import Plan, Result, run_source
+from speechseg.stages.chain import Outcome, Plan, Result, run_source
 from speechseg.stages.executors import run_each
 from speechseg.stages.progress import progress
 from speechseg.stages.sources import Source
@@ -29,7 +29,12 @@ class Batch:
     def run(self, sources: Sequence[Source], plan: Plan, title: str) -> Iterator[Result]:
         # A faulty model would otherwise be reported once for every file.
         load_model(plan.options.model, plan.options.device)
-        outcomes = run_each(partial(run_source, plan=plan), sources, self.jobs, self.scheduler)
+        return self.run_function(partial(run_source, plan=plan), sources, title)
+
+    def run_function(
+        self, function: Callable[[Source], Outcome], sources: Sequence[Source], title: str
+    ) -> Iterator[Result]:
+        outcomes = run_each(function, sources, self.jobs, self.scheduler)
         with progress(title, shown=len(sources) > 1) as advance:
             for done, (outcome, source) in enumerate(zip(outcomes, sources, strict=True), 1):
                 entry: dict[str, Any] = {"name": source.name, "inputs": list(map(str, source.recording.files))}

@@ -42,7 +42,7 @@ from speechseg.version import __version__
 
 SEGMENTING = ("read", "contours", "features", "encode", "segment")
 # Raise a stage's number when a change to its code alters its result.
-_VERSIONS = {"read": 1, "contours": 1, "features": 3, "annotate": 1, "encode": 1, "segment": 1}
+_VERSIONS = {"read": 1, "contours": 2, "features": 3, "annotate": 1, "encode": 1, "segment": 1}
 
 
 @dataclass(frozen=True)

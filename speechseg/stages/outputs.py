@@ -103,8 +103,10 @@ class Output:
         write_atomically(self._record(name), json.dumps(record._asdict()))
 
 
-def earlier_results(folder: Path) -> frozenset[Path]:
+def earlier_results(folder: Path, inputs: Sequence[Path]) -> frozenset[Path]:
     """Files that speechseg wrote here and nobody changed. They are not inputs, even beside the inputs."""
+    if not any(given.resolve().is_relative_to(folder.resolve()) for given in inputs):
+        return frozenset()
     records = map(_read_record, (folder / STATE_FOLDER / "records").glob("*.json"))
     return frozenset((folder / name).resolve() for record in records for name, _ in _intact(folder, record))
 

@@ -74,4 +74,5 @@ class Runs:
         is_end = self.ends & (places < self.sizes[:, None])
         openings = torch.where(is_end, places + 1, 0).cummax(1).values.roll(1, 1) * (places > 0)
         reference = scores.gather(1, openings[:, None, :])[:, 0] * is_end
-        return (totals.gather(1, self.sizes[:, None] - 1).log().sum() - reference.sum()).float()
+        log_totals: Tensor = totals.gather(1, self.sizes[:, None] - 1).log()
+        return (log_totals.sum() - reference.sum()).float()

@@ -88,6 +88,17 @@ def test_an_interrupted_run_is_finished_by_the_same_command(interruption, cli, a
     assert results(tmp_path / "out") == results(tmp_path / "unbroken")
 
 
+def test_two_runs_share_a_cache(cli, archive, tmp_path):
+    arguments = ["paragraph", archive / "course0", "--jobs", 1, "--cache", tmp_path / "cache", "-o"]
+    runs = [subprocess.Popen(command(*arguments, tmp_path / name / "course0")) for name in ("one", "other")]
+    assert [run.wait(timeout=300) for run in runs] == [0, 0]
+    cli("paragraph", archive / "course0", "--jobs", 1, "-o", "alone/course0")
+    texts = [
+        {path.name: path.read_text() for path in tmp_path.glob(f"{name}/*/*.txt")} for name in ("one", "other", "alone")
+    ]
+    assert (len(texts[0]), texts[0], texts[1]) == (6, texts[2], texts[2])
+
+
 def test_a_full_disk_leaves_no_partial_file(cli, tmp_path, monkeypatch):
     def fill_up(path, content):
         with path.open("wb") as stream:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from speechseg.arrays import Floats
+from speechseg.arrays import Flags, Floats
 from speechseg.errors import SpeechsegError
 from speechseg.measures.declaration import Column
 from speechseg.measures.sets.blocks import Numbers, Study
@@ -45,7 +45,7 @@ def language_model_scores(study: Study) -> Numbers:
     return Numbers([column for order in ORDERS for column in columns_of(order)], values)
 
 
-def _halves(study: Study, sizes: Sequence[int]) -> np.ndarray[Any, Any]:
+def _halves(study: Study, sizes: Sequence[int]) -> Flags:
     """For each sentence. A speaker stays on one side, unless there is only one to train on."""
     trained = dict.fromkeys(talk.group for talk in study.training)
     if len(trained) < 2:

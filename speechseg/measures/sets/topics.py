@@ -40,7 +40,7 @@ def topic_coherence(study: Study) -> Numbers:
     spaces = _fit_spaces(study)
     talks = []
     for talk in study.talks:
-        values = {}
+        values: dict[str, Floats] = {}
         for space, vectors in zip(_SPACES, spaces(talk.annotation.lemmas), strict=True):
             similarity = smoothed(vector_similarity(vectors, BLOCK))
             following = np.append(vector_similarity(vectors, 1), np.nan)

@@ -71,7 +71,7 @@ function describeGap(index) {
 
 function showCurrent() {
   const isFixed = breaks.isFixed(current);
-  const verdict = `${breaks.opens(current) ? "A break" : "No break"} before this sentence`;
+  const verdict = `${breaks.opens(current) ? "A break" : "No break"} before this`;
   const reason = current ? "Another speaker begins" : "The recording begins";
   byId("verdict").textContent = isFixed ? reason : `${verdict}: chance ${percent(breaks.chance(current))}`;
   Object.assign(byId("toggle"), { hidden: isFixed, textContent: breaks.opens(current) ? "Join" : "Split" });
@@ -109,6 +109,7 @@ function select(index, { reveals = false, focuses = false } = {}) {
 }
 
 function toggle(index) {
+  if (index !== current && player.paused) seek(index);
   select(index, { focuses: text.contains(document.activeElement) });
   breaks.toggle(index);
   render();
@@ -133,13 +134,17 @@ function seek(index) {
 
 function play(index) {
   seek(index);
+  resume();
+}
+
+function resume() {
   // A play that a pause overtakes is rejected, and is no fault.
   if (player.src) player.play().catch(() => {});
 }
 
 function move(index) {
   select(index, { reveals: true, focuses: true });
-  if (!player.paused) seek(current);
+  seek(current);
 }
 
 function paragraphStep(step) {
@@ -165,7 +170,7 @@ const KEYS = {
   ArrowUp: () => move(paragraphStep(-1)),
   ArrowDown: () => move(paragraphStep(1)),
   Enter: () => play(current),
-  " ": () => (player.paused ? play(current) : player.pause()),
+  " ": () => (player.paused ? resume() : player.pause()),
   b: () => toggle(current),
   u: undo,
   "[": () => slide(breaks.stop - 1),
@@ -183,7 +188,7 @@ document.addEventListener("keydown", (event) => {
 
 player.ontimeupdate = player.onseeked = () => {
   const index = timeline.sentenceAt(player.currentTime + LEAD_IN + 0.01);
-  if (index === current) return drawTimeline();
+  if (timeline.starts[index] === timeline.starts[current]) return drawTimeline();
   // The text follows the voice, unless the reader has scrolled away.
   const { top, bottom } = views[current].words.getBoundingClientRect();
   select(index, { reveals: player.paused || Math.abs(index - current) > 1 || (bottom > 0 && top < innerHeight) });

@@ -79,6 +79,11 @@ class Timeline {
         box(colour, x(starts[index]) - 3, top + size, 6, -Math.max(1, (size - 2) * Math.min(1, share(index))));
       }
     };
+    const label = (words, left, top) => {
+      box("paper", left, top + 1, pen.measureText(words).width + 8, 13);
+      pen.fillStyle = this.colour("faint");
+      pen.fillText(words, left + 4, top + 11);
+    };
     const lanes = [
       tracks.f0 && ["pitch", contour("f0", 20)],
       tracks.intensity && ["loudness", contour("intensity", 50)],
@@ -92,12 +97,10 @@ class Timeline {
     lanes.forEach(([title, drawLane], lane) => {
       box("line", 0, (lane + 1) * size, width, 1);
       drawLane(lane * size, size);
-      pen.fillStyle = this.colour("faint");
-      pen.fillText(title, 4, lane * size + 11);
+      label(title, 0, lane * size);
     });
     if (!this.isTimed) return;
-    pen.textAlign = "right";
-    pen.fillText(clock(place), width - 4, 11);
+    label(clock(place), width - pen.measureText(clock(place)).width - 8, 0);
     box("ink", x(place) - 0.5, 0, 1, height);
   }
 
