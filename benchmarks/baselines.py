@@ -29,7 +29,7 @@ from speechseg.papers.embeddings import Embedder
 from speechseg.text.lexicon import STOP_WORDS
 from speechseg.text.sentences import split_sentences
 
-DEV_DOCUMENTS = {"ted": 20, "ocw": 6}
+DEV_DOCUMENTS = {"ted": 12, "ocw": 4}
 Method = Callable[[Material, Sequence[Any]], list[Sequence[int]]]
 """For each of some settings, the words that open paragraphs."""
 

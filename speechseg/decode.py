@@ -19,9 +19,9 @@ _LOGIT_SHIFT = {"short": 0.7, "medium": 0.0, "long": -0.7}
 _WALL_OF_TEXT = {"short": 150, "medium": 250, "long": 400}
 _USUAL_PROBABILITY = 0.19
 _QUIET_GAP = 0.15
-_OWN_GAP_WEIGHT = 0.5
-_STYLE_DAMPING = 0.45
-_SHORT_PARAGRAPH_COSTS = np.array([0.16, 0.08, 0.0])
+_OWN_GAP_WEIGHT = 0.75
+_STYLE_DAMPING = 0.3
+_SHORT_PARAGRAPH_COSTS = np.array([0.2, 0.1, 0.0])
 _NOTE_SENTENCES = 3
 _KEPT_PARAGRAPH_WORDS = 150
 # Each of these outweighs everything before it.

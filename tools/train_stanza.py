@@ -139,6 +139,13 @@ def train(work: Path, out: Path, vectors: Path, effort: float) -> None:
         )
 
 
+def mark_as_penn_tagged(parser: Path) -> None:
+    """A parser that was trained without retagging would be given universal tags, which it has never seen."""
+    saved = torch.load(parser, weights_only=True)
+    saved["params"]["config"]["retag_package"] = PACKAGE
+    torch.save(saved, parser)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("treebank", type=Path)
@@ -156,6 +163,7 @@ def main() -> None:
         write_split(Path(work, "train"), *zip(*training, strict=True))
         write_split(Path(work, "dev"), *zip(*dev, strict=True))
         train(Path(work), arguments.out, vectors, arguments.effort)
+    mark_as_penn_tagged(arguments.out / "en" / "constituency" / f"{PACKAGE}.pt")
     with_vectors = {"dependencies": [{"model": "pretrain", "package": PACKAGE}]}
     english = {name: {PACKAGE: with_vectors if name in ("pos", "constituency") else {}} for name in PROCESSORS}
     english |= {"packages": {"default": dict.fromkeys(PROCESSORS, PACKAGE)}, "lang_name": "English"}

@@ -20,8 +20,10 @@ _AFTER_TOPIC = 5
 """The text inputs end with four for the place in the talk, and its usual sentence length."""
 _PITCH = ("f0_reset", "f0_mean_next_diff", "f0_max_next_diff", "f0_mean", "f0_mean_next", "f0_last_word", "f0_slope")
 _LOUDNESS = tuple(name.replace("f0", "intensity") for name in _PITCH)
-PROSODY_KINDS = ("pauses", *("f0" for _ in _PITCH), *("intensity" for _ in _LOUDNESS))
+PROSODY_KINDS = ("pauses", "pauses", *("f0" for _ in _PITCH), *("intensity" for _ in _LOUDNESS))
 """What each column of the prosody input measures."""
+READS_ALOUD = 1
+"""The column that says how even the pauses are."""
 EVIDENCE_KINDS = ("wording", "topic", "pauses", "f0", "intensity")
 _USUAL_LAST_WORD = 0.45
 _INTERVAL_KNEES = np.log([0.7, 1.0, 1.4, 2.0, 2.8, 4.0])
@@ -34,6 +36,7 @@ def fusion_inputs(table: pd.DataFrame, encoded: Encoded) -> dict[str, Floats]:
     pauses = np.log(np.minimum(_column(table, "pause_after"), 10) + 0.25)
     relative = np.nan_to_num(_standardised(pauses, 0.05))
     is_fine = (table["word_timed"] | table["pause_source"].isin(["audio"])).to_numpy(dtype=bool)
+    reads_aloud = is_fine * _steadiness(pauses)
     intervals = _intervals(table)
     hinges = [np.maximum(0, intervals - knee) for knee in _INTERVAL_KNEES]
     fine = [*_shapes(intervals), *(hinge - np.nanmedian(hinge) if relative.any() else relative for hinge in hinges)]
@@ -41,7 +44,7 @@ def fusion_inputs(table: pd.DataFrame, encoded: Encoded) -> dict[str, Floats]:
     inputs = {
         "text": _text_inputs(table, encoded),
         "timing": np.column_stack([np.transpose(fine * is_fine), np.transpose(_shapes(pauses) * ~is_fine)]),
-        "prosody": np.column_stack([relative * is_fine * _steadiness(pauses), *heard]),
+        "prosody": np.column_stack([relative * reads_aloud, reads_aloud, *heard]),
     }
     return {name: np.nan_to_num(values).astype(np.float32) for name, values in inputs.items()}
 
@@ -92,7 +95,7 @@ def _standardised(values: Floats, least_spread: float) -> Floats:
 
 
 def _steadiness(log_pauses: Floats) -> float:
-    """Near 1 for someone reading aloud, whose pauses are even and tell far more than a lecturer's."""
+    """Near 1 for someone reading aloud, whose pauses are even and tell far more, and whose paragraphs are short."""
     known = log_pauses[~np.isnan(log_pauses)]
     if len(known) < _GAPS_TO_JUDGE_STEADINESS:
         return 0.0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 import numpy as np
 import torch
@@ -14,11 +14,13 @@ from speechseg.arrays import Flags, Floats, Integers
 from speechseg.papers.classifiers import Inputs
 
 Fusion: TypeAlias = Literal["feature", "intermediate", "decision"]
-_HIDDEN = 32
+_HIDDEN = 16
 _DROPOUT = 0.3
+_USUAL_LOGIT = -1.5
 _LEARNING_RATE = 0.03
+# Without it, a rare word takes a full step at first sight.
+_FIRST_ACCUMULATOR = 1e-5
 _MOST_EPOCHS = 30
-_CHECKS_AN_EPOCH = 2
 _PATIENCE = 3
 _NEIGHBOURS = 8
 
@@ -47,7 +49,7 @@ class Reader(nn.Module):
         outputs = []
         for step in torch.stack([forwards, backwards.flip(0)], dim=1):
             admit, keep, candidate, show = torch.baddbmm(step, hidden, self.recurrent).chunk(4, dim=-1)
-            cell = keep.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
+            cell = keep.sigmoid() * cell + admit.sigmoid() * candidate.contiguous().tanh()
             hidden = show.sigmoid() * cell.tanh()
             outputs.append(hidden)
         both = torch.stack(outputs, dim=2)
@@ -63,6 +65,8 @@ class _Network(nn.Module):
         self.dropout = nn.Dropout(_DROPOUT)
         self.heads = nn.ModuleList(nn.Linear(2 * _HIDDEN, 1) for _ in sources if fusion == "decision")
         self.last = nn.Linear(len(self.heads) or 2 * _HIDDEN * len(sources), 1)
+        for layer in (self.last, *self.heads):
+            nn.init.constant_(cast(Tensor, layer.bias), _USUAL_LOGIT)
         if self.heads:
             # About the sum of the logits that the two probabilities stand for.
             nn.init.constant_(self.last.weight, 5)
@@ -101,15 +105,16 @@ def blstm(
         network.eval()
         return torch.cat([network(windows[centres[at : at + 2048]])[0] for at in range(0, len(centres), 2048)])
 
-    optimiser = torch.optim.Adagrad(network.parameters(), _LEARNING_RATE, initial_accumulator_value=1e-4, fused=True)
+    optimiser = torch.optim.Adagrad(
+        network.parameters(), _LEARNING_RATE, initial_accumulator_value=_FIRST_ACCUMULATOR, fused=True
+    )
     rows, held_out = np.flatnonzero(training), np.flatnonzero(validation)
     # Neighbouring windows share their sentences, so they go into a batch together.
     runs = np.array_split(rows, max(1, len(rows) // _NEIGHBOURS))
     size = int(np.clip(len(runs) // 40, 4, 32))
     best, lowest, stale = copy.deepcopy(network.state_dict()), np.inf, 0
-    for order in (
-        part for _ in range(_MOST_EPOCHS) for part in np.array_split(draw.permutation(len(runs)), _CHECKS_AN_EPOCH)
-    ):
+    for _ in range(_MOST_EPOCHS):
+        order = draw.permutation(len(runs))
         network.train()
         for at in range(0, len(order), size):
             centres = np.concatenate([runs[run] for run in order[at : at + size]])

@@ -95,6 +95,7 @@ def _pipeline(annotator: Annotator) -> Any:
             dir=str(annotator.folder),
             processors=",".join(annotator.processors),
             tokenize_no_ssplit=True,
+            constituency_batch_size=200,
             download_method=None,
             verbose=False,
         )

@@ -57,12 +57,16 @@ def _fit(samples: Sequence[Sample], settings: FusionSettings, report: Callable[[
     """On random runs of sentences, some with their times hidden, so that it also works without them."""
     text, timing = (torch.cat([sample.inputs[name] for sample in samples]) for name in ("text", "timing"))
     runs = Runs.of(samples, overlapping=True)
+    # A talk of short paragraphs has more runs, and must not weigh more for it.
+    weights = (
+        torch.tensor([len(sample.labels) for sample in samples])[runs.owners] / runs.owners.bincount()[runs.owners]
+    )
     member = Member(text, timing.shape[1], len(PROSODY_KINDS))
     steps = max(_FEWEST_STEPS, settings.epochs * len(text) // (MOST_SENTENCES * _RUNS_A_BATCH))
     optimiser = torch.optim.AdamW(member.parameters(), settings.learning_rate, weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, settings.learning_rate, steps, pct_start=0.1)
     for step in range(1, steps + 1):
-        batch = runs[torch.randint(len(runs), (_RUNS_A_BATCH,))]
+        batch = runs[torch.multinomial(weights, _RUNS_A_BATCH, replacement=True)]
         has_times = torch.rand(_RUNS_A_BATCH, 1, 1) > _SHARE_WITHOUT_TIMES
         no_prosody = torch.zeros(*batch.rows.shape, len(PROSODY_KINDS))
         logits, length_scores = member(text[batch.rows], timing[batch.rows] * has_times, no_prosody)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
+from speechseg.models.fusion import READS_ALOUD
 from speechseg.models.lengths import LENGTH_SCORES
 
 _WIDTH = 48
@@ -49,11 +50,12 @@ class Member(nn.Module):
         nn.init.zeros_(self.lengths.weight)
         nn.init.zeros_(self.lengths.bias)
 
-    def length_scores(self, text: Tensor) -> Tensor:
+    def length_scores(self, text: Tensor, prosody: Tensor) -> Tensor:
         # A short text is drawn towards the usual style.
         talk = ((text - self.centre) / self.spread).sum(-2) / (torch.ones_like(text).sum(-2) + _USUAL_SENTENCES)
         scores: Tensor = _LENGTH_SCALE * self.lengths(self.style(talk))
-        return scores
+        # They are learnt from talks and lectures, and say nothing of prose that is read aloud.
+        return scores * (1 - prosody[..., READS_ALOUD].mean(-1, keepdim=True))
 
     def before_prosody(self, text: Tensor, timing: Tensor) -> tuple[Tensor, Tensor]:
         """The logit's direct part, and the last hidden layer before its activation."""
@@ -66,7 +68,7 @@ class Member(nn.Module):
         return logits
 
     def forward(self, text: Tensor, timing: Tensor, prosody: Tensor) -> tuple[Tensor, Tensor]:
-        return self.finish(*self.before_prosody(text, timing), prosody, self.prosody), self.length_scores(text)
+        return self.finish(*self.before_prosody(text, timing), prosody, self.prosody), self.length_scores(text, prosody)
 
 
 class Ensemble(nn.Module):

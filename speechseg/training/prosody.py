@@ -36,7 +36,8 @@ class ProsodyFit:
         self._speakers = torch.from_numpy(groups)
         self._frozen = []
         with torch.no_grad():
-            lengths = [[member.length_scores(one.inputs["text"]) for member in members] for one in samples]
+            inputs = [(one.inputs["text"], one.inputs["prosody"] * timing) for one in samples]
+            lengths = [[member.length_scores(*own) for member in members] for own in inputs]
             self._lengths = torch.stack([torch.stack(own).mean(0) for own in lengths])
             for member in members:
                 parts = [

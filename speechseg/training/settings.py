@@ -38,7 +38,7 @@ class SentenceSettings(Budget):
 
 
 class FusionSettings(Settings):
-    epochs: int = Field(default=12, ge=1)
+    epochs: int = Field(default=6, ge=1)
     members: int = Field(default=4, ge=1)
     """Networks trained apart, whose logits are averaged."""
     learning_rate: float = Field(default=2e-3, gt=0)

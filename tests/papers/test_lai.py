@@ -64,7 +64,7 @@ def test_the_reader_is_torchs_own_bidirectional_lstm():
     columns = [Column("a", ""), Column("b", "")]
     blocks = [Numbers(columns, np.random.default_rng(0).random((3, 2))), Indicators(columns, [[0], [], [0, 1]])]
     inputs = Inputs.of(blocks, np.ones(3, bool))
-    reader, lstm = Reader(inputs), torch.nn.LSTM(5, 32, bidirectional=True, bias=False)
+    reader, lstm = Reader(inputs), torch.nn.LSTM(5, 16, bidirectional=True, bias=False)
     weights = torch.cat([reader.of_numbers, reader.of_indicators]).chunk(2, dim=1)
     for direction, suffix in enumerate(("l0", "l0_reverse")):
         getattr(lstm, f"weight_ih_{suffix}").data = weights[direction].T

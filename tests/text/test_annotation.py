@@ -23,6 +23,8 @@ def test_a_real_pipeline_of_small_models(data, tmp_path, monkeypatch):
     assert (annotation.tags[0][0], annotation.tags[0][3], annotation.tags[0][-1]) == ("DT", "IN", ".")
     assert ([tree[0] for tree in annotation.trees], annotation.entities) == (["ROOT"] * 3, None)
 
+    assert "['DT']" in str(annotation.trees[0])
+
     talk = write(tmp_path / "talk.txt", "The students were in the city. Yes.")
     table = speechseg.features(talk, groups="pos,syntax", stanza_models=models)
     assert table["pos=DT"][0] == 2
