@@ -6,14 +6,14 @@ from tests.builders import TALK_TEXT, write
 from tests.corpora import WORDS
 
 
-def in_house_style(draw, opening="And", others=("Now", "The")):
+def in_house_style(draw):
     """A paragraph opens at each "And", which the bundled model takes to go on."""
 
     def sentence(first):
         return " ".join([first, *draw.choices(WORDS, k=draw.randint(4, 9))]) + "."
 
     paragraphs = [
-        [sentence(opening), *(sentence(draw.choice(others)) for _ in range(draw.randint(2, 4)))] for _ in range(8)
+        [sentence("And"), *(sentence(draw.choice(["Now", "The"])) for _ in range(draw.randint(2, 4)))] for _ in range(8)
     ]
     return "\n\n".join(map(" ".join, paragraphs))
 
@@ -30,9 +30,9 @@ def test_it_learns_a_style_that_the_bundled_model_lacks_and_warns_if_that_is_no_
     assert speechseg.paragraph(text=text, model=tmp_path / "runs/adapt/model").text == text
     assert "never overwritten" in cli("run", "adapt", "corpus=mine", "model=runs/adapt/model").err
 
-    # Now the recordings that are set aside keep to the opposite style.
+    # Now the recordings that are set aside have the bundled model's own breaks, which nothing can better.
     for name in scores["set_aside"]:
-        write(tmp_path / "mine" / f"{name}.txt", in_house_style(draw, opening="Now", others=["And"]))
+        write(tmp_path / "mine" / f"{name}.txt", speechseg.paragraph(text=TALK_TEXT).text)
     assert "the new model is no better" in cli("run", "adapt", "corpus=mine", "jobs=1").err
 
 
