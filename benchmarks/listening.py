@@ -2,7 +2,7 @@
 
     python benchmarks/listening.py DATA [--cache DIR] [--asr-model openai/whisper-tiny]
 
-The recordings are the two talks of DATA/ted_aligned/audio, and every fourth of DATA/speech. The noise is white.
+The recordings are the two talks of DATA/ted_aligned/audio, and every eighth of DATA/speech. The noise is white.
 """
 
 from __future__ import annotations
@@ -95,7 +95,7 @@ def main() -> None:
             forms = {"text": [as_source(untimed(source.document)) for source in timed], "times": timed}
             compare(str(path.relative_to(data)), forms, cache)
         talks = [source for source in sources_of(words, data / "ted_aligned/audio") if source.audio]
-        for title, sources in (("TED", talks), ("speech", sources_of(data / "speech")[::4])):
+        for title, sources in (("TED", talks), ("speech", sources_of(data / "speech")[::8])):
             compare(title, recorded_forms(sources, arguments.asr_model, cache, Path(scratch)), cache)
 
 
