@@ -60,7 +60,7 @@ def _intervals(table: pd.DataFrame) -> Floats:
     """
     onsets, pauses = _column(table, "onset_interval"), _column(table, "pause_after")
     is_estimate = table["pause_source"].isin(["estimate"]).to_numpy(dtype=bool) & ~np.isnan(onsets)
-    return np.log(np.where(is_estimate, onsets, pauses + _USUAL_LAST_WORD).clip(0.2, 10)).astype(float)
+    return np.asarray(np.log(np.where(is_estimate, onsets, pauses + _USUAL_LAST_WORD).clip(0.2, 10)))
 
 
 def _shapes(values: Floats) -> list[Floats]:

@@ -51,7 +51,8 @@ class Findings:
         size, place = paragraphs["sentence"].transform("size"), paragraphs.cumcount()
         inner = 1 + ((place - 0.5) / (size - 2) * (_PLACES - 2)).clip(0, _PLACES - 3) // 1
         bins = inner.mask(place == 0, 0).mask(place == size - 1, _PLACES - 1)
-        return pd.DataFrame(self.table[column][size >= 3].groupby(bins).agg(["mean", "sem"])).dropna(subset="mean")
+        means: pd.DataFrame = self.table[column][size >= 3].groupby(bins).agg(["mean", "sem"]).dropna(subset="mean")
+        return means
 
     def cue_words(self) -> pd.DataFrame:
         """Sentences' first words, strongest first: by the z-score of how often they open a paragraph."""
