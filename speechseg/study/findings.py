@@ -60,7 +60,8 @@ class Findings:
         words = self.gaps.groupby("next_word")["is_break"].agg(uses="size", opens_paragraph="mean")
         words = words[words["uses"] >= _FEWEST_USES]
         z = (words["opens_paragraph"] - usual) * np.sqrt(words["uses"] / max(usual * (1 - usual), 1e-9))
-        return words.assign(z=z).sort_values("z", ascending=False).rename_axis("word").reset_index()
+        ranked: pd.DataFrame = words.assign(z=z).sort_values("z", ascending=False).rename_axis("word").reset_index()
+        return ranked
 
     def feature_power(self) -> pd.DataFrame:
         """Each feature's area under the ROC curve, alone: 0.5 is chance."""
