@@ -2,7 +2,7 @@
 
     python benchmarks/contours.py DATA
 
-Each voice of DATA/speech is measured as it is, and played 1.7 times as fast, which puts a woman's at a child's pitch.
+A recording of each voice in DATA is measured as it is, and played 1.7 times as fast, for a high voice.
 """
 
 from __future__ import annotations
@@ -12,13 +12,15 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 RATE = 44100
 
 
-def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, float]:
-    """The seconds that the first author's two passes and intensity take, and the share of frames that agree."""
-    import numpy as np
+def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, np.ndarray]:
+    """The seconds that the first author's two passes and intensity take, and whether each frame agrees."""
     import parselmouth
+    import soundfile
 
     from speechseg.audio.contours import ANALYSIS_RATE, FRAME_SECONDS, measure_contours
     from speechseg.audio.decoding import open_waveform
@@ -32,13 +34,15 @@ def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, float]
     sound.to_intensity(floor, FRAME_SECONDS)
     took = time.monotonic() - began
 
-    with open_waveform(path, ANALYSIS_RATE) as waveform:
-        ours = measure_contours(waveform).f0_hz
+    # Praat's frames may start anywhere. Ours are put on the same instants by cutting that much from the start.
+    skipped, lead = divmod(pitch.t1, FRAME_SECONDS)
+    with tempfile.TemporaryDirectory() as folder:
+        soundfile.write(cut := Path(folder, "cut.wav"), sound.values[0, round(lead * RATE) :], RATE)
+        with open_waveform(cut, ANALYSIS_RATE) as waveform:
+            ours = measure_contours(waveform).f0_hz[int(skipped) :][: pitch.nx]
     plain = pitch.selected_array["frequency"]
-    # The two sets of frames lie a part of a step apart.
-    at_their_times = np.interp(pitch.xs(), np.arange(len(ours)) * FRAME_SECONDS, ours)
-    both = (plain > 0) & ~np.isnan(at_their_times)
-    return took, float(np.mean(np.abs(12 * np.log2(at_their_times[both] / plain[both])) <= 0.5))
+    both = (plain > 0) & ~np.isnan(ours)
+    return took, np.abs(12 * np.log2(ours[both] / plain[both])) <= 0.5
 
 
 def main() -> None:
@@ -49,12 +53,17 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    voices = {source.document.group: source.audio for source in sources_of(parser.parse_args().data / "speech")}
-    for voice, audio in voices.items():
-        for speed, first_ceiling in ((1, 300), (1.7, 700)):
+    data = parser.parse_args().data
+    voices = {source.document.group: source.audio for source in sources_of(data / "speech")}
+    voices |= {path.stem: path for path in sorted(data.glob("ted_aligned/audio/*.mp3"))}
+    for speed, first_ceiling in ((1, 300), (1.7, 700)):
+        agreements = []
+        for voice, audio in voices.items():
             with tempfile.TemporaryDirectory() as folder, open_waveform(audio, round(RATE / speed)) as waveform:
-                soundfile.write(path := Path(folder, "voice.wav"), waveform.read(0, 120).clip(-1, 1), RATE)
-                print(f"{voice}, at {speed} times its pitch: {against_plain(path, first_ceiling)[1]:.2%}", flush=True)
+                soundfile.write(path := Path(folder, "voice.wav"), waveform.read(0, 900).clip(-1, 1), RATE)
+                agreements.append(against_plain(path, first_ceiling)[1])
+            print(f"{voice}, at {speed} times its pitch: {agreements[-1].mean():.2%}", flush=True)
+        print(f"all frames at {speed} times their pitch: {np.concatenate(agreements).mean():.2%}")
 
 
 if __name__ == "__main__":

@@ -77,8 +77,8 @@ def main() -> None:
             if hours == arguments.hours[0]:
                 # In a process of its own, since a child's peak memory counts its parent's.
                 with ProcessPoolExecutor(1) as apart:
-                    plain, share = apart.submit(against_plain, stem.with_suffix(".flac")).result()
-                print(f"plain parselmouth: {plain:.1f} s, {plain / took:.2f} times as long; {share:.2%} of F0 agrees")
+                    plain, agrees = apart.submit(against_plain, stem.with_suffix(".flac")).result()
+                print(f"plain parselmouth: {plain:.1f} s, {plain / took:.2f} times ours; {agrees.mean():.2%} agrees")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -19,15 +20,19 @@ if TYPE_CHECKING:
 FRAME_SECONDS = 0.01
 ANALYSIS_RATE = 8000
 # The paper's first pass stops at 300 Hz, where it hears a child an octave low.
-_FIRST_PASS = (60.0, 700.0)
-_SAMPLE_SECONDS = 2.0
-_SAMPLES_A_SPEAKER = 30
-_FEWEST_HARMONICS = 4
-_CHUNK_SECONDS = 60
-_MARGIN_SECONDS = 0.5
+_FIRST_PASS = (70.0, 700.0)
+_SAMPLE_SECONDS = 1.0
+_SHORTEST_SAMPLE_SECONDS = 0.1
+_SAMPLES_A_SPEAKER = 60
+_FEWEST_HARMONICS = 5
+_CHUNK_FRAMES = 6000
+_MARGIN_FRAMES = 50
+# The lengths of Praat's windows, in periods of the lowest pitch.
+_PITCH_PERIODS = 3
+_INTENSITY_PERIODS = 6.4
+_CANDIDATES = 6
 _OCTAVE_JUMP_COST = 2.0
 _SILENCE_THRESHOLD = 0.03
-_OCTAVE_CONTEXT_FRAMES = 25
 _DIGITAL_SILENCE_DB = 0.0
 
 
@@ -49,54 +54,56 @@ def measure_contours(waveform: Waveform, speech: Sequence[Sequence[tuple[Seconds
     floor = min((low for low, _ in ranges), default=_FIRST_PASS[0])
     ceiling = max((high for _, high in ranges), default=_FIRST_PASS[1])
     count = int(waveform.duration / FRAME_SECONDS) + 1
-    f0, intensity = np.full(count, np.nan, np.float32), np.full(count, np.nan, np.float32)
-    step = round(_CHUNK_SECONDS / FRAME_SECONDS)
-    for first in range(0, count, step):
-        times = np.arange(first, min(first + step, count)) * FRAME_SECONDS
-        sound = _sound(waveform, times[0] - _MARGIN_SECONDS, times[-1] + _MARGIN_SECONDS, floor)
-        if sound is None:
-            continue
-        pitch_times, hertz = _pitch(_for_pitch(sound, ceiling), floor, ceiling, waveform.peak, FRAME_SECONDS)
-        f0[first : first + step] = _nearest(times, pitch_times, without_octave_jumps(hertz))
-        loudness = sound.to_intensity(minimum_pitch=floor, time_step=FRAME_SECONDS)
-        decibels = np.maximum(loudness.values[0], _DIGITAL_SILENCE_DB)
-        intensity[first : first + step] = _nearest(times, loudness.xs(), decibels)
+    f0, intensity = np.empty((2, count), np.float32)
+    for first in range(0, count, _CHUNK_FRAMES):
+        stop = min(first + _CHUNK_FRAMES, count)
+        samples = _around(waveform, first - _MARGIN_FRAMES, stop + _MARGIN_FRAMES, _PITCH_PERIODS / floor)
+        hertz = _pitch(_for_pitch(samples, waveform.rate, ceiling), floor, ceiling, waveform.peak, FRAME_SECONDS)
+        f0[first:stop] = hertz[_MARGIN_FRAMES:-_MARGIN_FRAMES]
+        sound = _sound(_around(waveform, first, stop, _INTENSITY_PERIODS / floor), waveform.rate)
+        intensity[first:stop] = np.maximum(sound.to_intensity(floor, FRAME_SECONDS).values[0], _DIGITAL_SILENCE_DB)
+    for track, periods in ((f0, _PITCH_PERIODS), (intensity, _INTENSITY_PERIODS)):
+        overhanging = math.ceil(periods / floor / 2 / FRAME_SECONDS)
+        track[:overhanging] = track[-overhanging:] = np.nan
     return Contours(f0, intensity)
 
 
-def _sound(waveform: Waveform, start: Seconds, end: Seconds, floor: float) -> parselmouth.Sound | None:
+def _around(waveform: Waveform, first: int, stop: int, window: Seconds) -> Floats:
+    """Praat centres its frames in a sound. In this one they are frames `first` to `stop`, so none is interpolated."""
+    reach = window / 2 + FRAME_SECONDS / 4
+    start, end = first * FRAME_SECONDS - reach, (stop - 1) * FRAME_SECONDS + reach
+    samples, lead = waveform.read(start, end), max(0, -round(start * waveform.rate))
+    return np.pad(samples, (lead, round(end * waveform.rate) - round(start * waveform.rate) - lead - len(samples)))
+
+
+def _sound(samples: Floats, rate: float) -> parselmouth.Sound:
     import parselmouth
 
-    samples = waveform.read(start, end)
-    # Praat's intensity window spans 6.4 periods of the lowest pitch.
-    if len(samples) / waveform.rate < 7 / floor:
-        return None
-    return parselmouth.Sound(samples.astype(float), waveform.rate, max(0.0, start))
+    return parselmouth.Sound(samples.astype(float), rate)
 
 
-def _for_pitch(sound: parselmouth.Sound, ceiling: float) -> parselmouth.Sound:
+def _for_pitch(samples: Floats, rate: int, ceiling: float) -> parselmouth.Sound:
     """Half the rate takes half the time, and keeps enough harmonics of all but the highest voices."""
-    import parselmouth
     import soxr
 
-    rate = sound.sampling_frequency / 2
-    if ceiling * _FEWEST_HARMONICS > rate / 2:
-        return sound
-    return parselmouth.Sound(soxr.resample(sound.values[0], 2, 1, "MQ"), rate, sound.xmin)
+    if ceiling * _FEWEST_HARMONICS > rate / 4:
+        return _sound(samples, rate)
+    return _sound(soxr.resample(samples, 2, 1, "MQ"), rate / 2)
 
 
-def _pitch(sound: parselmouth.Sound, floor: float, ceiling: float, peak: float, step: Seconds) -> tuple[Floats, Floats]:
+def _pitch(sound: parselmouth.Sound, floor: float, ceiling: float, peak: float, step: Seconds) -> Floats:
     # Praat judges silence against the loudest sample it is given, which must be the whole recording's.
     own_peak = float(np.abs(sound.values).max())
     pitch = sound.to_pitch_ac(
         time_step=step,
         pitch_floor=floor,
         pitch_ceiling=ceiling,
+        max_number_of_candidates=_CANDIDATES,
         octave_jump_cost=_OCTAVE_JUMP_COST,
         silence_threshold=min(1.0, _SILENCE_THRESHOLD * peak / own_peak) if own_peak else 1.0,
     )
     hertz = pitch.selected_array["frequency"]
-    return pitch.xs(), np.where(hertz > 0, hertz, np.nan)
+    return np.where(hertz > 0, hertz, np.nan)
 
 
 def _pitch_range(waveform: Waveform, spans: Sequence[tuple[Seconds, Seconds]]) -> tuple[float, float] | None:
@@ -108,38 +115,14 @@ def _pitch_range(waveform: Waveform, spans: Sequence[tuple[Seconds, Seconds]]) -
     ]
     found: list[Floats] = [np.zeros(0)]
     for index in np.unique(np.linspace(0, len(pieces) - 1, min(len(pieces), _SAMPLES_A_SPEAKER)).astype(int)):
-        if (sound := _sound(waveform, *pieces[index], _FIRST_PASS[0])) is not None:
-            found.append(_pitch(sound, *_FIRST_PASS, waveform.peak, 2 * FRAME_SECONDS)[1])
+        samples = waveform.read(*pieces[index])
+        if len(samples) / waveform.rate > _SHORTEST_SAMPLE_SECONDS:
+            found.append(_pitch(_sound(samples, waveform.rate), *_FIRST_PASS, waveform.peak, 2 * FRAME_SECONDS))
     hertz = np.concatenate(found)
     if np.sum(~np.isnan(hertz)) < 5:
         return None
     low, high = np.nanquantile(hertz, [0.35, 0.65])
     return max(40.0, 0.72 * low - 10), 1.9 * high + 10
-
-
-def without_octave_jumps(hertz: Floats) -> Floats:
-    """Move frames that lie an octave from the voice around them.
-
-    Praat's own command follows the voice across pauses, and so would halve the very rise that opens a paragraph.
-    """
-    voiced = np.flatnonzero(~np.isnan(hertz))
-    octaves = np.log2(hertz)
-    padded = np.pad(octaves, _OCTAVE_CONTEXT_FRAMES, constant_values=np.nan)
-    around = np.sort(np.lib.stride_tricks.sliding_window_view(padded, 2 * _OCTAVE_CONTEXT_FRAMES + 1)[voiced], axis=1)
-    medians = around[np.arange(len(voiced)), np.sum(~np.isnan(around), axis=1) // 2]
-    distance = octaves[voiced] - medians
-    mended = hertz.copy()
-    mended[voiced] /= 2 ** np.where(np.abs(distance) > 0.8, np.round(distance), 0)
-    return mended
-
-
-def _nearest(times: Floats, frame_times: Floats, values: Floats) -> Floats:
-    """Praat centres its frames in the sound, so they fall between ours."""
-    positions = (times - frame_times[0]) / FRAME_SECONDS
-    nearest = np.round(positions).astype(int)
-    inside = (nearest >= 0) & (nearest < len(values))
-    between = np.interp(positions, np.arange(len(values)), values)
-    return np.where(inside, np.where(np.isnan(between), values[np.clip(nearest, 0, len(values) - 1)], between), np.nan)
 
 
 def contours_from_words(measures: Sequence[WordProsody]) -> Contours:

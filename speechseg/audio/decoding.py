@@ -5,6 +5,7 @@ from __future__ import annotations
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 from typing import IO
 
@@ -78,7 +79,8 @@ def resampled(path: Path, rate: int) -> Iterator[Floats]:
             raise _unreadable(path, f"its sample rate of {source_rate} Hz is too low for speech")
         if resampler is None or source_rate != current_rate:
             resampler, current_rate = soxr.ResampleStream(source_rate, rate, 1, quality="MQ"), source_rate
-        yield resampler.resample_chunk(np.nan_to_num(samples, posinf=0, neginf=0).astype(np.float32, copy=False))
+        finite = samples if np.isfinite(samples).all() else np.nan_to_num(samples, posinf=0, neginf=0)
+        yield resampler.resample_chunk(finite.astype(np.float32, copy=False))
     if resampler is not None:
         yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
 
@@ -105,10 +107,9 @@ def _blocks(path: Path) -> Iterator[tuple[Floats, int]]:
             yield from _blocks_by_ffmpeg(path)
             return
         limits.check_duration(path, sound.frames / sound.samplerate if sound.frames < 2**62 else 0)
-        mix = np.full(sound.channels, 1 / sound.channels, np.float32)
         try:
             while len(block := sound.read(_BLOCK, dtype="float32", always_2d=True)):
-                yield block @ mix, sound.samplerate
+                yield reduce(np.add, block.T) / sound.channels, sound.samplerate
         except soundfile.LibsndfileError as error:
             raise _unreadable(path, f"its audio is damaged ({error.error_string.rstrip('.')})") from error
 

@@ -20,6 +20,9 @@ class Column:
     dtype: Literal["float64", "int64", "Int64", "bool", "boolean", "string"] = "float64"
 
 
+DOC_ID = Column("doc_id", "The recording's name.", dtype="string")
+
+
 @dataclass(frozen=True)
 class Group:
     name: str

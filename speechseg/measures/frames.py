@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from speechseg.audio.contours import FRAME_SECONDS
-from speechseg.measures.declaration import Column
+from speechseg.measures.declaration import DOC_ID, Column
 from speechseg.measures.material import Material
 from speechseg.measures.prosody import normalised, sentence_frames
 from speechseg.measures.table import typed_frame
 
 _OF_ITS_SENTENCE = ("speaker", "paragraph", "reference_break")
 COLUMNS = (
-    Column("doc_id", "The recording's name.", dtype="string"),
+    DOC_ID,
     Column("time", "The frame's centre.", "s"),
     Column("word", "The number of the word being said, where words have times.", dtype="Int64"),
     Column("sentence", "The number of its sentence; missing between sentences.", dtype="Int64"),
@@ -25,7 +25,11 @@ COLUMNS = (
     Column("reference_break", "The input's own paragraph ends with that sentence.", dtype="boolean"),
     Column("f0_hz", "F0 as measured; missing where the voice has no pitch.", "Hz"),
     Column("intensity_db", "Intensity as measured, on Praat's scale.", "dB"),
-    Column("f0", "F0 from the speaker's mean, trimmed, and interpolated within the sentence.", "semitones"),
+    Column(
+        "f0",
+        "F0 from the speaker's mean: without octave jumps, trimmed, and interpolated within the sentence.",
+        "semitones",
+    ),
     Column("intensity", "Intensity from the speaker's mean, trimmed; missing between sentences.", "dB"),
 )
 

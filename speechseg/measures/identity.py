@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.measures.declaration import Column, Group
+from speechseg.measures.declaration import DOC_ID, Column, Group
 from speechseg.measures.material import Material
 from speechseg.text.sentences import nearest_gaps
 
@@ -30,7 +30,7 @@ GROUP = Group(
     "identity",
     "text",
     [
-        Column("doc_id", "The recording's name.", dtype="string"),
+        DOC_ID,
         Column("sentence", "The sentence's number in the recording, from 0.", dtype="int64"),
         Column("text", "The sentence, as the input spelt it.", dtype="string"),
         Column("speaker", "Its speaker, where the input names one.", dtype="string"),

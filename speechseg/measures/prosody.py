@@ -22,21 +22,27 @@ STATISTICS = {
     "range": "99th less 1st percentile",
 }
 UNITS = {"f0": "semitones", "intensity": "dB"}
+_TITLES = {"f0": "F0", "intensity": "intensity"}
 _FEWEST_FRAMES = 3
 _WORD_SECONDS = 0.3
+# Praat's tracker puts one unvoiced frame into a jump, which costs it less than the jump itself.
+_LONGEST_JOIN_FRAMES = 2
+_OCTAVE_TOLERANCE = 0.15
 
 
 def normalised(material: Material, contours: Contours) -> dict[str, Floats]:
     """F0 in semitones and intensity in dB from each speaker's mean, inside sentences alone.
 
-    Values past the speaker's 1st and 99th percentiles are dropped, and F0 is interpolated within a sentence.
+    Values past the speaker's 1st and 99th percentiles are dropped. F0 loses its octave jumps, and is interpolated
+    within a sentence.
     """
     frames = sentence_frames(material, contours)
+    mended = contours.f0_hz if material.document.word_prosody else without_octave_jumps(contours.f0_hz)
     result = {name: np.full(len(contours.f0_hz), np.nan) for name in ("f0", "f0_hz", "intensity")}
     for speaker in dict.fromkeys(material.speakers):
         own = [span for span, name in zip(frames, material.speakers, strict=True) if name == speaker]
         inside = np.concatenate([np.arange(span.start, span.stop) for span in own])
-        decibels, hertz = _trimmed(contours.intensity_db[inside]), _trimmed(contours.f0_hz[inside])
+        decibels, hertz = _trimmed(contours.intensity_db[inside]), _trimmed(mended[inside])
         if not np.isnan(decibels).all():
             result["intensity"][inside] = decibels - np.nanmean(decibels)
         if not np.isnan(hertz).all():
@@ -49,6 +55,25 @@ def normalised(material: Material, contours: Contours) -> dict[str, Floats]:
 
 def sentence_frames(material: Material, contours: Contours) -> list[slice]:
     return [contours.frames(start, end) for start, end in zip(material.spans.starts, material.spans.ends, strict=True)]
+
+
+def without_octave_jumps(hertz: Floats) -> Floats:
+    """Where the pitch leaps an octave within one stretch of voice, move it to the octave that most of the stretch has.
+
+    Praat's own command follows the voice across pauses, and so would halve the very rise that opens a paragraph.
+    """
+    voiced = np.flatnonzero(~np.isnan(hertz))
+    steps = np.diff(np.log2(hertz[voiced]))
+    is_joined = np.diff(voiced) <= _LONGEST_JOIN_FRAMES
+    is_jump = is_joined & (np.abs(np.abs(steps) - 1) < _OCTAVE_TOLERANCE)
+    octaves = np.append(0, np.cumsum(np.sign(steps) * is_jump))
+    stretches = np.append(0, np.cumsum(~is_joined))
+    mended = hertz.copy()
+    for stretch in np.unique(stretches[1:][is_jump]):
+        inside = slice(*np.searchsorted(stretches, [stretch, stretch + 1]))
+        levels, frames = np.unique(octaves[inside], return_counts=True)
+        mended[voiced[inside]] /= 2 ** (octaves[inside] - levels[np.argmax(frames)])
+    return mended
 
 
 def _trimmed(values: Floats) -> Floats:
@@ -121,13 +146,19 @@ def _measure(material: Material) -> dict[str, Any]:
     return values
 
 
+def statistic_columns(name: str, stretch: str) -> Iterator[Column]:
+    for statistic, meaning in STATISTICS.items():
+        unit = f"{UNITS[name]}/s" if statistic == "slope" else UNITS[name]
+        yield Column(f"{name}_{statistic}", f"The {meaning} of {_TITLES[name]} over the {stretch}.", unit)
+
+
 def _columns() -> Iterator[Column]:
     yield Column("f0_mean_hz", "The sentence's mean F0, not normalised.", "Hz")
     for name, unit in UNITS.items():
-        title = "F0" if name == "f0" else name
-        for statistic, meaning in STATISTICS.items():
-            column, own_unit = f"{name}_{statistic}", f"{unit}/s" if statistic == "slope" else unit
-            yield Column(column, f"The {meaning} of {title} over the sentence.", own_unit)
+        title = _TITLES[name]
+        for own in statistic_columns(name, "sentence"):
+            column, own_unit = own.name, own.unit
+            yield own
             yield Column(f"{column}_prev", "The same for the sentence before.", own_unit)
             yield Column(f"{column}_next", "The same for the sentence after.", own_unit)
             yield Column(f"{column}_prev_diff", "This sentence's value less the one before.", own_unit)

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from speechseg.measures.declaration import Column
+from speechseg.measures.declaration import DOC_ID, Column
 from speechseg.measures.material import Material
-from speechseg.measures.prosody import STATISTICS, UNITS, normalised, statistics
+from speechseg.measures.prosody import STATISTICS, UNITS, normalised, statistic_columns, statistics
 from speechseg.measures.table import typed_frame
 
 COLUMNS = (
-    Column("doc_id", "The recording's name.", dtype="string"),
+    DOC_ID,
     Column("word", "The word's number in the recording, from 0.", dtype="int64"),
     Column("sentence", "Its sentence's number.", dtype="int64"),
     Column("paragraph", "The number of the paragraph that speechseg puts it in.", dtype="int64"),
@@ -26,15 +26,7 @@ COLUMNS = (
     Column("reference_break", "The input's own paragraph ends with this very word.", dtype="boolean"),
     Column("break_probability", "Its sentence's, on the sentence's last word."),
     Column("pause_after", "The pause after it; estimated where it has no end.", "s"),
-    *(
-        Column(
-            f"{name}_{statistic}",
-            f"The {meaning} of {'F0' if name == 'f0' else name} over the word.",
-            f"{unit}/s" if statistic == "slope" else unit,
-        )
-        for name, unit in UNITS.items()
-        for statistic, meaning in STATISTICS.items()
-    ),
+    *(column for name in UNITS for column in statistic_columns(name, "word")),
 )
 
 

@@ -4,7 +4,7 @@ import pytest
 import soundfile
 
 from speechseg import SpeechsegError
-from speechseg.audio.contours import ANALYSIS_RATE, measure_contours, without_octave_jumps
+from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
 from speechseg.audio.decoding import open_waveform
 from tests.builders import silence, voice, write
 
@@ -44,9 +44,12 @@ def test_half_the_amplitude_is_six_decibels(tmp_path):
     assert contours.intensity_db[50] - contours.intensity_db[150] == pytest.approx(6.02, abs=0.1)
 
 
-def test_octave_jumps_go_but_a_reset_after_a_pause_stays():
-    hertz = np.array([100.0] * 30 + [200] * 4 + [100] * 30 + [np.nan] * 40 + [190] * 40)
-    np.testing.assert_allclose(without_octave_jumps(hertz), np.where(hertz == 200, 100, hertz))
+@pytest.mark.parametrize("seconds", [1.0, 1.003, 1.007])
+def test_a_fast_glide_is_measured_at_the_frames_own_times(seconds, tmp_path):
+    # An octave in 0.3 s: half a frame's delay would be 0.2 semitones.
+    signal = np.concatenate([voice(120, 0.4), voice((120, 240), 0.3), voice(240, seconds - 0.7)])
+    contours = contours_of(tmp_path / "a.wav", signal)
+    assert np.mean(12 * np.log2(contours.f0_hz[45:66] / np.geomspace(120, 240, 31)[5:26])) == pytest.approx(0, abs=0.06)
 
 
 @pytest.mark.parametrize(

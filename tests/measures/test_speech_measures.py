@@ -4,6 +4,7 @@ import soundfile
 
 from speechseg.audio.listening import listen
 from speechseg.document import Document, WordProsody
+from speechseg.measures.prosody import without_octave_jumps
 from tests.builders import silence, table_of, timed, untimed, voice
 
 
@@ -84,3 +85,21 @@ def test_word_statistics_stand_in_for_audio():
     document = Document("a", words, word_prosody=(WordProsody(0, 1, -2, 0, -3, 0), WordProsody(2, 3, 2, 0, 3, 0)))
     table = table_of(document, listen(document, None))
     assert table.loc[0, ["f0_reset", "intensity_reset"]].tolist() == pytest.approx([4, 6], abs=0.01)
+
+
+def test_an_octave_jump_is_undone():
+    hertz = np.array([100.0] * 30 + [np.nan] + [200] * 4 + [100] * 30 + [51] * 5)
+    np.testing.assert_allclose(without_octave_jumps(hertz), [100] * 30 + [np.nan] + [100] * 34 + [102] * 5)
+
+
+@pytest.mark.parametrize(
+    "hertz",
+    [
+        [100.0] * 30 + [np.nan] * 10 + [200] * 10,
+        [100.0] * 30 + [120, 145, 175, 200, 210, 200, 175, 145, 120] + [100] * 30,
+        [np.nan] * 3,
+    ],
+    ids=["reset after a pause", "accent", "no voice"],
+)
+def test_a_real_rise_is_no_octave_jump(hertz):
+    np.testing.assert_array_equal(without_octave_jumps(np.array(hertz)), hertz)
