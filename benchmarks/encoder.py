@@ -1,16 +1,16 @@
-"""The bundled int8 encoder beside the same one in fp32 torch, at its own stride and at the paper's SS-2.
+"""The bundled int8 encoder at several strides, beside the same one in fp32 torch with the paper's SS-2.
 
-    python benchmarks/encoder.py DATA CHECKPOINT [--documents 100]
+    python benchmarks/encoder.py DATA CHECKPOINT [--documents N]
 
 CHECKPOINT is the last encoder checkpoint of the run that made the bundled model, in OUT/.speechseg/cache/encoder.
-Every side gets a window a call on each core, which is also torch's fastest way here, and the same fusion.
+Every side gets a window a call, which is also torch's fastest way on a CPU, and the same fusion.
+The times are processor time in the encoder.
 """
 
 from __future__ import annotations
 
 import argparse
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,6 +29,9 @@ from speechseg.settings import BreakSettings, WindowSettings
 from speechseg.text.sentences import split_sentences
 from speechseg.training.network import load_pretrained
 
+PAPER = ("fp32", 2)
+SIDES = (PAPER, ("fp32", 6), ("int8", 3), ("int8", 4), ("int8", 6))
+
 
 def in_full_precision(encoder: Encoder, checkpoint: Path) -> Graph:
     weights = {key.removeprefix("weight/"): value for key, value in load_file(checkpoint).items()}
@@ -37,50 +40,52 @@ def in_full_precision(encoder: Encoder, checkpoint: Path) -> Graph:
     return network.as_graph
 
 
-def remembering(graph: Graph) -> Callable[..., object]:
-    """The untimed side shares most of its windows with SS-2."""
-    known = {}
+class Timed:
+    """A graph that runs each window once, and charges its time to every stride that asks for it."""
 
-    def run(inputs: dict[str, np.ndarray]) -> object:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._known: dict[bytes, tuple[object, float]] = {}
+        self.charges: list[float] = []
+
+    def __call__(self, inputs: dict[str, np.ndarray]) -> object:
         key = inputs["ids"].tobytes()
-        if key not in known:
-            known[key] = graph(inputs)
-        return known[key]
-
-    return run
+        if key not in self._known:
+            began = time.thread_time()
+            self._known[key] = self._graph(inputs), time.thread_time() - began
+        outputs, seconds = self._known[key]
+        self.charges.append(seconds)
+        return outputs
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--documents", type=int, default=100, help="of TED's dev split")
+    parser.add_argument("--documents", type=int, help="of TED's dev split; all by default")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     model = load_model()
-    full = replace(model.encoder, graph=remembering(in_full_precision(model.encoder, arguments.checkpoint)))
-    sides = {
-        "int8, default stride": (model.encoder, WindowSettings()),
-        "fp32, SS-2": (full, WindowSettings(stride=2)),
-        "fp32, default stride (not timed)": (full, WindowSettings()),
-    }
-    seconds, counts = dict.fromkeys(sides, 0.0), {side: [] for side in sides}
+    graphs = {"int8": model.encoder.graph, "fp32": in_full_precision(model.encoder, arguments.checkpoint)}
+    seconds, counts = dict.fromkeys(SIDES, 0.0), {side: [] for side in SIDES}
     for source in sources_of(arguments.data / "ted/dev.jsonl.gz", limit=arguments.documents):
         document = untimed(source.document)
         table = sentence_table(Material(document, split_sentences(document, model.find_sentence_ends), None))
-        for side, (encoder, windows) in sides.items() if document.breaks else ():
-            began = time.monotonic()
-            encoded = encoder.encode(table["text"].tolist(), windows)
-            seconds[side] += time.monotonic() - began
-            counts[side].append(
-                Segmenter(model.fusion, table, encoded, table["word_count"].to_numpy(), BreakSettings()).counts()
-            )
-    ours = next(iter(sides))
-    for side in sides:
-        speed = (
-            "" if "not timed" in side else f"{seconds[side]:.0f} s, {seconds[side] / seconds[ours]:.1f} times ours, "
+        texts, words = table["text"].tolist(), table["word_count"].to_numpy()
+        timed = {precision: Timed(graph) for precision, graph in graphs.items()}
+        for side in SIDES if document.breaks else ():
+            precision, stride = side
+            graph = timed[precision]
+            graph.charges.clear()
+            encoded = replace(model.encoder, graph=graph).encode(texts, WindowSettings(stride=stride))
+            seconds[side] += sum(graph.charges)
+            counts[side].append(Segmenter(model.fusion, table, encoded, words, BreakSettings()).counts())
+    print(f"{len(counts[PAPER])} talks")
+    for side in SIDES:
+        print(
+            f"{side[0]}, SS-{side[1]}: {seconds[side]:.0f} s, {seconds[PAPER] / seconds[side]:.1f} times as fast, "
+            f"k-kappa {scores(counts[side])['k_kappa']:.4f}, gain {gain(counts[side], counts[PAPER])}"
         )
-        print(f"{side}: {speed}k-kappa {scores(counts[side])['k_kappa']:.4f}, gain {gain(counts[side], counts[ours])}")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 
@@ -12,6 +14,9 @@ from speechseg.terminal import say
 def main() -> None:
     # The work is spread over processes; a pool of BLAS threads in each would only contend.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and transcripts make many objects and little garbage, which is not worth searching so often, or at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     from speechseg.cli.arguments import app
 
     try:

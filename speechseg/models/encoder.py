@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import TypeAlias
 
 import numpy as np
@@ -66,14 +67,24 @@ class Encoder:
         logits, states = self.graph(pack([tokens[window.start : window.stop]], self.manifest.special))
         return Encoded(logits[0, : window.scored], states[0, : window.scored])
 
-    def read_windows(self, sentences: Sequence[str], stride: int | None) -> list[tuple[Window, Encoded]]:
+    def read_windows(
+        self, sentences: Sequence[str], stride: int | None, threads: int | None = None, stop: Event | None = None
+    ) -> list[tuple[Window, Encoded]]:
+        """`stop` lets another thread end the reading, as Ctrl-C reaches the main one alone."""
         tokens = self.tokenise(sentences)
-        windows = self.plan(tokens, stride)
-        with ThreadPoolExecutor(thread_count()) as pool:
-            return list(zip(windows, pool.map(partial(self.read, tokens), windows), strict=True))
 
-    def encode(self, sentences: Sequence[str], settings: WindowSettings) -> Encoded:
-        return self.combine(self.read_windows(sentences, settings.stride), settings)
+        def read(window: Window) -> tuple[Window, Encoded]:
+            if stop and stop.is_set():
+                raise CancelledError
+            return window, self.read(tokens, window)
+
+        with ThreadPoolExecutor(threads or thread_count()) as pool:
+            return list(pool.map(read, self.plan(tokens, stride)))
+
+    def encode(
+        self, sentences: Sequence[str], settings: WindowSettings, threads: int | None = None, stop: Event | None = None
+    ) -> Encoded:
+        return self.combine(self.read_windows(sentences, settings.stride, threads, stop), settings)
 
     def combine(self, readings: Sequence[tuple[Window, Encoded]], settings: WindowSettings) -> Encoded:
         """The weighted mean, over windows, of each sentence's probability and state."""

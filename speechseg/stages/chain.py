@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,7 @@ from speechseg.version import __version__
 
 SEGMENTING = ("read", "contours", "features", "encode", "segment")
 # Raise a stage's number when a change to its code alters its result.
-_VERSIONS = {"read": 1, "contours": 2, "features": 3, "annotate": 1, "encode": 1, "segment": 1}
+_VERSIONS = {"read": 1, "contours": 3, "features": 4, "annotate": 1, "encode": 1, "segment": 1}
 
 
 @dataclass(frozen=True)
@@ -156,15 +157,29 @@ class _Chain:
 
         return self._cache.fetch("annotate", key, ANNOTATION, lambda: annotator(self._texts))
 
-    @cached_property
-    def encode(self) -> Encoded:
-        texts, windows = self._texts, self._options.windows
+    def _encode(self, texts: list[str], threads: int, stop: Event | None = None) -> Encoded:
+        windows = self._options.windows
         return self._cache.fetch(
             "encode",
             lambda: [_VERSIONS["encode"], texts, windows.model_dump(), self._model.identities["encoder"]],
             ENCODED,
-            lambda: self._model.encoder.encode(texts, windows),
+            lambda: self._model.encoder.encode(texts, windows, threads, stop),
         )
+
+    @cached_property
+    def encode(self) -> Encoded:
+        return self._encode(self._texts, thread_count())
+
+    def _encode_while_listening(self) -> None:
+        """Much of listening runs on one core, so the encoder takes the others."""
+        stop = Event()
+        with ThreadPoolExecutor(1) as beside:
+            encoding = beside.submit(self._encode, self._texts, thread_count() - 1, stop)
+            try:
+                _ = self.features
+                self.encode = encoding.result()
+            finally:
+                stop.set()
 
     @cached_property
     def _segmenter(self) -> Segmenter:
@@ -198,15 +213,11 @@ class _Chain:
 
     def run(self) -> Result:
         plan, result = self._plan, self.result
-        with ThreadPoolExecutor(1) as beside:
-            # The encoder reads while the audio is decoded, which leaves a core idle.
-            is_shared = self._audio and "encode" in plan.stages and thread_count() > 1 and self._texts
-            encoding = beside.submit(lambda: self.encode) if is_shared else None
-            for stage in ("contours", "features", "annotate", "encode", "segment"):
-                if stage == "encode" and encoding:
-                    encoding.result()
-                elif stage in plan.stages:
-                    getattr(self, stage)
+        if self._audio and "encode" in plan.stages and thread_count() > 1:
+            self._encode_while_listening()
+        for stage in ("contours", "features", "annotate", "encode", "segment"):
+            if stage in plan.stages:
+                getattr(self, stage)
         if "write" in plan.stages and plan.output:
             result.written = plan.output.write(self.transcript, self._extras(plan.output.formats))
         if plan.prints:
