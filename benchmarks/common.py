@@ -10,7 +10,7 @@ from speechseg.document import Document, Word
 from speechseg.io.discovery import Recording, find_recordings
 from speechseg.settings import Options
 from speechseg.stages.batch import Batch
-from speechseg.stages.chain import SEGMENTING, Plan, Result
+from speechseg.stages.plan import SEGMENTING, Plan, Result
 from speechseg.stages.sources import Source, gather
 
 

@@ -56,7 +56,7 @@ def on_whispers_times(document: Document, heard: Sequence[object]) -> Document:
 def recorded_forms(sources: Sequence[Source], asr_model: str, cache: Path, folder: Path) -> dict[str, list[Source]]:
     from speechseg.settings import Options
     from speechseg.stages.batch import Batch
-    from speechseg.stages.chain import SEGMENTING, Plan
+    from speechseg.stages.plan import SEGMENTING, Plan
 
     documents, sounds = [read_transcripts(source)[0] for source in sources], [source.audio for source in sources]
     alone = [

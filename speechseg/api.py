@@ -22,7 +22,8 @@ from speechseg.io.writers import WRITERS, format_names
 from speechseg.io.writers.extras import Extras
 from speechseg.measures.dump import about
 from speechseg.settings import Linguistics, Options, checked
-from speechseg.stages.chain import SEGMENTING, Plan, Result, run_source
+from speechseg.stages.chain import run_source
+from speechseg.stages.plan import SEGMENTING, Plan, Result
 from speechseg.stages.sources import Source, gather
 from speechseg.stages.tables import Dump
 

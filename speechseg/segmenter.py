@@ -38,14 +38,15 @@ class Segmenter:
         exact = self.fusion.chances(self.table, self.inputs)
         return Chances(exact.gaps.round(4), exact.runs.round(4))
 
-    def openings(self, shorter: float = 0.0) -> list[int]:
-        forced, threshold = self.table["must_break"].tolist(), self.fusion.manifest.threshold
+    def openings(self, shorter: float = 0.0, threshold: float | None = None) -> list[int]:
+        """`threshold` stands in for the model's own."""
+        forced, threshold = self.table["must_break"].tolist(), threshold or self.fusion.manifest.threshold
         return choose_breaks(
             self.chances, self.word_counts, forced, self.settings, threshold, self.kept_breaks, shorter
         )
 
-    def counts(self) -> Counts:
-        return against_reference(self.table, self.openings())
+    def counts(self, threshold: float | None = None) -> Counts:
+        return against_reference(self.table, self.openings(threshold=threshold))
 
     def contribution(self, kind: str) -> Floats:
         """How much each gap's probability falls when this kind of evidence is left out."""

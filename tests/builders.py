@@ -13,7 +13,7 @@ from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
 from speechseg.measures.material import Material
 from speechseg.measures.table import sentence_table
-from speechseg.stages.runner import SAMPLE
+from speechseg.stages.paragraphing import SAMPLE
 from speechseg.text.sentences import split_sentences
 
 ROOT = Path(__file__).parent.parent

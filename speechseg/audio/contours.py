@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from speechseg.arrays import Floats
-from speechseg.document import Seconds, WordProsody
+from speechseg.document import Seconds
 
 if TYPE_CHECKING:
     import parselmouth
@@ -123,21 +123,3 @@ def _pitch_range(waveform: Waveform, spans: Sequence[tuple[Seconds, Seconds]]) -
         return None
     low, high = np.nanquantile(hertz, [0.35, 0.65])
     return max(40.0, 0.72 * low - 10), 1.9 * high + 10
-
-
-def contours_from_words(measures: Sequence[WordProsody]) -> Contours:
-    """A straight line through each word, for corpora that publish statistics in place of audio."""
-    count = int(max(word.end for word in measures) / FRAME_SECONDS) + 1
-    contours = Contours(np.full(count, np.nan, np.float32), np.full(count, np.nan, np.float32))
-    for word in measures:
-        frames = contours.frames(word.start, word.end)
-        from_middle = np.arange(frames.start, frames.stop) * FRAME_SECONDS - (word.start + word.end) / 2
-        # Both are relative to the speaker's mean already, so any base will do.
-        if word.f0_mean is not None:
-            semitones = np.clip(word.f0_mean + (word.f0_slope or 0) * from_middle, -48, 48)
-            contours.f0_hz[frames] = 100 * 2 ** (semitones / 12)
-        if word.intensity_mean is not None:
-            contours.intensity_db[frames] = 60 + np.clip(
-                word.intensity_mean + (word.intensity_slope or 0) * from_middle, -60, 60
-            )
-    return contours

@@ -10,8 +10,8 @@ from speechseg.io.atomic import write_atomically
 from speechseg.io.discovery import Recording, find_recordings
 from speechseg.io.writers.textgrid import write_words
 from speechseg.stages.batch import Batch
-from speechseg.stages.chain import Outcome, Result
 from speechseg.stages.outputs import check_not_an_input
+from speechseg.stages.plan import Outcome, Result
 from speechseg.stages.sources import Source, read_transcripts
 from speechseg.terminal import emit
 

@@ -14,7 +14,7 @@ from speechseg.evaluation.comparison import compare
 from speechseg.evaluation.metrics import Counts, report
 from speechseg.evaluation.reports import score_table
 from speechseg.io.discovery import find_recordings, of_split
-from speechseg.stages.chain import SEGMENTING, Plan
+from speechseg.stages.plan import SEGMENTING, Plan
 from speechseg.stages.sources import Source, gather, read_transcripts
 from speechseg.terminal import emit, say
 

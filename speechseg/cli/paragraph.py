@@ -11,7 +11,6 @@ from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import sweep_scratch_files, write_atomically
 from speechseg.io.discovery import find_recordings
 from speechseg.io.writers import format_names
-from speechseg.stages.chain import SEGMENTING, Plan
 from speechseg.stages.outputs import (
     STATE_FOLDER,
     Output,
@@ -20,6 +19,7 @@ from speechseg.stages.outputs import (
     earlier_results,
     inputs_within,
 )
+from speechseg.stages.plan import SEGMENTING, Plan
 from speechseg.stages.sources import gather
 from speechseg.terminal import emit, say
 

@@ -11,7 +11,7 @@ from speechseg.errors import SpeechsegError, import_extra
 from speechseg.io.atomic import write_atomically
 from speechseg.io.discovery import find_recordings
 from speechseg.measures.dump import read_table
-from speechseg.stages.chain import SEGMENTING, Plan
+from speechseg.stages.plan import SEGMENTING, Plan
 from speechseg.stages.sources import gather
 from speechseg.study.findings import Findings
 from speechseg.terminal import say

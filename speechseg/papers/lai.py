@@ -19,8 +19,8 @@ from speechseg.papers.lai_rows import PUBLISHED, Row, plan_rows
 from speechseg.papers.lai_tables import tables
 from speechseg.stages.batch import Batch
 from speechseg.stages.cache import Cache
-from speechseg.stages.chain import Plan
 from speechseg.stages.executors import run_each
+from speechseg.stages.plan import Plan
 from speechseg.stages.progress import progress
 from speechseg.stages.recipe import Recipe
 from speechseg.stages.tables import as_talk, lacking_parts
@@ -36,11 +36,10 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> boo
     annotator = Annotator.find(recipe.linguistics.stanza_models)
     sources = open_corpus(recipe).sources
     returns = frozenset(["table", "annotation"] if "crossvalidate" in stages else [])
-    plan = Plan(stages, recipe.options, None, recipe.cache_folder, refresh, returns, annotator=annotator)
+    plan = Plan(stages, recipe.learning_options, None, recipe.cache_folder, refresh, returns, annotator=annotator)
     batch = Batch(recipe.jobs, recipe.scheduler, warns=False)
     results = list(batch.run(sources, plan, "measure"))
     if "crossvalidate" not in stages:
-        say(f"Stopped after {stages[-1]}.")
         return not batch.failed
     talks = list(map(as_talk, with_references(results, recipe)))
 

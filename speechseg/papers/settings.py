@@ -2,30 +2,26 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field, PositiveInt, field_validator
+from pydantic import BeforeValidator, Field, PositiveInt, field_validator
 
 from speechseg.measures.sets.catalogue import set_names
 from speechseg.settings import Settings
 
+_COMMAS = BeforeValidator(lambda given: given.split(",") if isinstance(given, str) else given or [])
 Classifier: TypeAlias = Literal["svm", "adaboost", "blstm"]
 
 
 class LaiSettings(Settings):
-    sets: list[str] = Field(
+    sets: Annotated[list[str], _COMMAS] = Field(
         default=[
             *("dur", "prosody", "lm", "syntax", "surface-cw-bow", "pos", "bow", "cw", "surface", "lex.coh"),
             *("lex.base", "lex.all", "cw+bow", "cw+prosody", "lex.all+prosody"),
         ],
         min_length=1,
     )
-    classifiers: list[Classifier] = Field(default=["svm", "adaboost", "blstm"], min_length=1)
-
-    @field_validator("sets", "classifiers", mode="before")
-    @classmethod
-    def _listed(cls, given: Any) -> Any:
-        return given.split(",") if isinstance(given, str) else given
+    classifiers: Annotated[list[Classifier], _COMMAS] = Field(default=["svm", "adaboost", "blstm"], min_length=1)
 
     @field_validator("sets")
     @classmethod
@@ -34,12 +30,7 @@ class LaiSettings(Settings):
 
 
 class WeswinSettings(Settings):
-    backbones: list[str] = []
+    backbones: Annotated[list[str], _COMMAS] = []
     pretraining_corpus: str | None = None
-    strides: list[PositiveInt] = Field(default=[10, 8, 6, 4, 2], min_length=1)
+    strides: Annotated[list[PositiveInt], _COMMAS] = Field(default=[10, 8, 6, 4, 2], min_length=1)
     embedder: str | None = "sentence-transformers/all-MiniLM-L6-v2"
-
-    @field_validator("backbones", "strides", mode="before")
-    @classmethod
-    def _listed(cls, given: Any) -> Any:
-        return given.split(",") if isinstance(given, str) else given or []

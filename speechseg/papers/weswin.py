@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,8 +13,6 @@ import numpy as np
 import pandas as pd
 
 from speechseg.errors import SpeechsegError
-from speechseg.evaluation.metrics import Counts, gain, report
-from speechseg.evaluation.reports import figure, markdown_table
 from speechseg.evaluation.splits import speaker_folds
 from speechseg.io.atomic import write_atomically
 from speechseg.io.digests import digest
@@ -27,6 +25,7 @@ from speechseg.models.weights import EdgeLoss
 from speechseg.papers.embeddings import Embedder
 from speechseg.papers.weswin_figures import figures
 from speechseg.papers.weswin_search import best_threshold, counts_above, search
+from speechseg.papers.weswin_tables import BASELINE, named, page, result_rows, scored
 from speechseg.stages.cache import JSON, Cache
 from speechseg.stages.corpora import labelled_documents
 from speechseg.stages.progress import progress, reporter
@@ -38,7 +37,6 @@ from speechseg.training.examples import LabelledText
 from speechseg.training.loop import begin_round, training_device
 
 _VERSION = 1
-_BASELINE = "embedding TextTiling"
 
 
 @dataclass(frozen=True)
@@ -92,19 +90,18 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> boo
                     searched = partial(search, encoder, splits.dev, splits.test, recipe.weswin.strides, advance)
                     found[name] = _kept(cache, [key, splits.scoring_key, recipe.weswin.strides], searched)
     if "figures" not in stages:
-        say(f"Stopped after {stages[-1]}.")
         return True
 
-    results = pd.DataFrame([row for name, own in found.items() for row in _rows(name, own["tested"])])
+    results = pd.DataFrame([row for name, own in found.items() for row in result_rows(name, own["tested"])])
     edge_losses = {name: EdgeLoss(**own["edge_loss"]) for name, own in found.items()}
     files: dict[str, str | bytes] = {**figures(results, edge_losses)}
     if embedder := recipe.weswin.embedder:
         baseline = _kept(cache, [embedder, splits.scoring_key], partial(_embedding_tiling, embedder, splits, recipe))
         results = pd.DataFrame([*results.to_dict("records"), baseline])
-    trials = pd.DataFrame([{"model": name, **_named(trial)} for name, own in found.items() for trial in own["trials"]])
+    trials = pd.DataFrame([{"model": name, **named(trial)} for name, own in found.items() for trial in own["trials"]])
     for name, table in (("results.csv", results), ("search.csv", trials)):
         files[name] = inert(table.convert_dtypes()).to_csv(index=False, lineterminator="\n")
-    files["tables.md"] = _page(results, about)
+    files["tables.md"] = page(results, about)
     for name, content in files.items():
         write_atomically(recipe.out_folder / name, content)
     emit(files["tables.md"])
@@ -141,54 +138,9 @@ def _encoders(recipe: Recipe, splits: _Splits, cache: Cache) -> Iterator[tuple[s
         yield trained.encoder.manifest.base, [folder.name, trained.steps], trained.encoder
 
 
-def _named(trial: dict[str, Any]) -> dict[str, Any]:
-    rest = {key: value for key, value in trial.items() if key not in ("stride", "counts")}
-    return {"partition": f"SS-{trial['stride']}" if trial["stride"] else "SP", **rest}
-
-
-def _scores(counts: Sequence[Counts]) -> dict[str, Any]:
-    found = report(counts)
-    names = ("f1", "precision", "recall", "k_kappa", "pk", "windowdiff")
-    return {**{name: found[name] for name in names}, "f1_low": found["f1_95"][0], "f1_high": found["f1_95"][1]}
-
-
-def _rows(model: str, tested: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """A uniform row is set against SP, which shows the overlap; a weighted row against its stride's uniform one."""
-    chosen = max(tested, key=lambda trial: trial["dev_f1"])
-    uniform = {trial["stride"]: trial["counts"] for trial in tested if trial["weighting"] == "uniform"}
-    for trial in tested:
-        row = {"model": model, **_named(trial), "chosen": trial is chosen, **_scores(trial["counts"])}
-        if trial["stride"]:
-            rival = uniform[None if trial["weighting"] == "uniform" else trial["stride"]]
-            row["f1_gain"], (row["f1_gain_low"], row["f1_gain_high"]) = gain(trial["counts"], rival, "f1")
-        yield row
-
-
 def _embedding_tiling(name: str, splits: _Splits, recipe: Recipe) -> dict[str, Any]:
     embed = Embedder(name, training_device(recipe.train.device))
     dev, test = ([1 - pooled_similarity(embed(text.sentences)) for text in part] for part in (splits.dev, splits.test))
     threshold, f1 = best_threshold(splits.dev, dev, np.quantile(np.concatenate(dev), np.linspace(0.3, 0.98, 35)))
-    scores = _scores(counts_above(splits.test, test, threshold))
-    return {"model": _BASELINE, "threshold": round(threshold, 3), "dev_f1": f1, "chosen": True, **scores}
-
-
-def _page(results: pd.DataFrame, about: str) -> str:
-    def table(rows: pd.DataFrame) -> str:
-        titles = ["model", "windows", "threshold", "F1", "interval", "precision", "recall", "k-κ", "gain in F1"]
-        return markdown_table(titles, (cells(row) for _, row in rows.iterrows()))
-
-    def cells(row: pd.Series[Any]) -> list[str]:
-        ramp = figure(row["k"], 0)
-        windows = f"{row['partition']}, {row['weighting']}{ramp and f', k = {ramp}'}" * (row["model"] != _BASELINE)
-        gained = figure(row["f1_gain"]) and "{f1_gain:+.3f} ({f1_gain_low:+.3f} to {f1_gain_high:+.3f})".format_map(row)
-        scores = [figure(row["f1"]), "{f1_low:.3f} to {f1_high:.3f}".format_map(row)]
-        scores += [figure(row[name]) for name in ("precision", "recall", "k_kappa")]
-        return [row["model"], windows.replace("SP, uniform", "SP"), figure(row["threshold"], 2), *scores, gained]
-
-    method = (
-        "Settings are chosen on dev and scored on test, with 95% intervals by a bootstrap over documents. The gain of a"
-        " uniform row is over SP, and that of a weighted row over the uniform one of its stride."
-    )
-    chosen, every = table(results[results["chosen"]]), table(results[results["model"] != _BASELINE])
-    parts = ["# Abbasi et al.", f"{about} {method}", "## Chosen on dev", chosen, "## Each stride and weighting", every]
-    return "\n\n".join(parts) + "\n"
+    scores = scored(counts_above(splits.test, test, threshold))
+    return {"model": BASELINE, "threshold": round(threshold, 3), "dev_f1": f1, "chosen": True, **scores}

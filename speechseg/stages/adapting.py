@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,15 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from speechseg.errors import SpeechsegError
-from speechseg.evaluation.metrics import METRICS, Counts, gain, report, scores
+from speechseg.evaluation.metrics import METRICS, gain, report, scores
 from speechseg.evaluation.reports import comparison_table
 from speechseg.io.atomic import write_atomically
 from speechseg.io.digests import digest
 from speechseg.models.bundle import FILES, Model, load_model
+from speechseg.models.fusion import Fusion
 from speechseg.models.manifest import MANIFEST, FusionManifest
 from speechseg.segmenter import Segmenter
 from speechseg.stages.batch import Batch
-from speechseg.stages.chain import Plan
+from speechseg.stages.plan import Plan
 from speechseg.stages.recipe import Recipe
 from speechseg.stages.workspace import open_corpus, with_references
 from speechseg.terminal import emit, say
@@ -29,8 +29,7 @@ _THRESHOLDS = np.arange(0.18, 0.51, 0.04).round(2).tolist()
 
 
 def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
-    # The breaks are the answer here, and must not shape the sentences.
-    options = recipe.options.model_copy(update={"keep_breaks": False})
+    options = recipe.learning_options
     model, folder = load_model(options.model, options.device), recipe.out_folder / "model"
     if folder.resolve() == model.folder.resolve():
         raise SpeechsegError(folder, "it is the model to adapt, which is never overwritten", "Give another out=.")
@@ -39,7 +38,6 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> boo
     plan = Plan(stages, options, None, recipe.cache_folder, refresh, returns)
     results = list(batch.run(open_corpus(recipe).sources, plan, "measure"))
     if "adapt" not in stages:
-        say(f"Stopped after {stages[-1]}.")
         return not batch.failed
 
     results = sorted(with_references(results, recipe), key=lambda result: digest(recipe.seed, result.id))
@@ -54,17 +52,13 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> boo
     kept_back = min(max(1, round(recipe.adapt.set_aside * len(results))), len(results) - 1)
     set_aside, training = segmenters[:kept_back], segmenters[kept_back:]
     style = fit_style(model.fusion, [(one.table, one.inputs) for one in training], recipe.adapt.penalty)
-
-    def merit(manifest: FusionManifest) -> float:
-        # k-kappa alone would settle for too few breaks where paragraphs are short.
-        found = scores(_counts(training, manifest))
-        return found["k_kappa"] + found["f1"]
-
-    adapted = max((FusionManifest(threshold=threshold, style=style) for threshold in _THRESHOLDS), key=merit)
-    before, after = _counts(set_aside, model.fusion.manifest), _counts(set_aside, adapted)
+    styled = Fusion(model.folder, FusionManifest(threshold=model.fusion.manifest.threshold, style=style))
+    threshold = _best_threshold([replace(one, fusion=styled) for one in training])
+    before = [one.counts() for one in set_aside]
+    after = [replace(one, fusion=styled).counts(threshold) for one in set_aside]
     figures = {"before": report(before), "after": report(after)}
     gains = {name: gain(after, before, name) for name in METRICS}
-    _save(model, adapted, len(training), folder)
+    _save(model, FusionManifest(threshold=threshold, style=style), len(training), folder)
     record = {**figures, "gain": gains, "set_aside": [result.id for result in results[:kept_back]]}
     write_atomically(recipe.out_folder / "scores.json", json.dumps(record, indent=1) + "\n")
 
@@ -79,10 +73,13 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> boo
     return not batch.failed
 
 
-def _counts(segmenters: Sequence[Segmenter], manifest: FusionManifest) -> list[Counts]:
-    fusion = copy.copy(segmenters[0].fusion)
-    fusion.manifest = manifest
-    return [replace(segmenter, fusion=fusion).counts() for segmenter in segmenters]
+def _best_threshold(segmenters: Sequence[Segmenter]) -> float:
+    def merit(threshold: float) -> float:
+        # k-kappa alone would settle for too few breaks where paragraphs are short.
+        found = scores([segmenter.counts(threshold) for segmenter in segmenters])
+        return found["k_kappa"] + found["f1"]
+
+    return float(max(_THRESHOLDS, key=merit))
 
 
 def _save(model: Model, fusion: FusionManifest, recordings: int, folder: Path) -> None:

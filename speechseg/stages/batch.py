@@ -10,8 +10,9 @@ from typing import Any
 
 from speechseg.errors import SpeechsegError
 from speechseg.models.bundle import load_model
-from speechseg.stages.chain import Outcome, Plan, Result, run_source
+from speechseg.stages.chain import run_source
 from speechseg.stages.executors import run_each
+from speechseg.stages.plan import Outcome, Plan, Result
 from speechseg.stages.progress import progress
 from speechseg.stages.sources import Source
 from speechseg.terminal import say

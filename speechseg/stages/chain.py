@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from threading import Event
@@ -17,13 +17,11 @@ from speechseg.audio.contours import Contours
 from speechseg.audio.listening import is_voiceless, listen
 from speechseg.document import Document, Transcript
 from speechseg.evaluation.comparison import as_prediction, compare
-from speechseg.evaluation.metrics import Counts
 from speechseg.explain import explain
 from speechseg.io.digests import digest, file_digest
 from speechseg.io.loading import is_timed
 from speechseg.io.writers import WRITERS
 from speechseg.io.writers.extras import Extras, TokenLimit
-from speechseg.measures.declaration import Level
 from speechseg.measures.frames import frame_table
 from speechseg.measures.material import Material
 from speechseg.measures.table import sentence_table
@@ -32,66 +30,16 @@ from speechseg.models.bundle import load_model
 from speechseg.models.encoder import Encoded
 from speechseg.models.runtime import thread_count
 from speechseg.segmenter import Segmenter
-from speechseg.settings import Options
 from speechseg.stages.cache import ANNOTATION, CONTOURS, DOCUMENTS, ENCODED, TABLE, Cache, document_record
-from speechseg.stages.outputs import Output
+from speechseg.stages.plan import Outcome, Plan, Result
 from speechseg.stages.sources import Source, can_align, read_source
-from speechseg.text.annotation import Annotation, Annotator
+from speechseg.text.annotation import Annotation
 from speechseg.text.checks import text_notes
 from speechseg.text.sentences import Sentences, split_sentences
 from speechseg.version import __version__
 
-SEGMENTING = ("read", "contours", "features", "encode", "segment")
 # Raise a stage's number when a change to its code alters its result.
 _VERSIONS = {"read": 1, "contours": 3, "features": 4, "annotate": 1, "encode": 1, "segment": 1}
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What to do with every source. It travels to the workers."""
-
-    stages: tuple[str, ...]
-    options: Options
-    output: Output | None = None
-    cache: Path | None = None
-    refresh: frozenset[str] = frozenset()
-    returns: frozenset[str] = frozenset()
-    """Which of `table`, `encoded`, `annotation` and `transcript` the caller wants back."""
-    level: Level = "sentence"
-    annotator: Annotator = field(default_factory=Annotator)
-    prints: str | None = None
-    """A format to give back, in place of writing it."""
-    skips_done: bool = False
-
-
-@dataclass
-class Result:
-    """Of one document."""
-
-    id: str
-    group: str | None = None
-    notes: list[str] = field(default_factory=list)
-    table: pd.DataFrame | None = None
-    encoded: Encoded | None = None
-    annotation: Annotation | None = None
-    transcript: Transcript | None = None
-    printed: str | bytes | None = None
-    counts: Counts | None = None
-    written: list[Path] = field(default_factory=list)
-
-    @property
-    def warning(self) -> str:
-        return f"{self.id}: {'; '.join(self.notes)}"
-
-
-@dataclass
-class Outcome:
-    """Of one source."""
-
-    results: list[Result]
-    computed: set[str]
-    """The stages that ran, and did not come from the cache."""
-    skipped: bool = False
 
 
 class _Chain:

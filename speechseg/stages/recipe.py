@@ -1,34 +1,20 @@
-"""Recipes and pipelines: plain YAML, checked against a schema."""
+"""A recipe's keys, and overriding them from the command line."""
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import Field, field_validator
 
 from speechseg.errors import SpeechsegError
-from speechseg.io.cues import FormatError
-from speechseg.io.decoding import read_text
 from speechseg.io.writers import format_names
 from speechseg.papers.settings import LaiSettings, WeswinSettings
-from speechseg.settings import Linguistics, Options, Settings, checked
+from speechseg.settings import Linguistics, Options, checked
 from speechseg.stages.outputs import STATE_FOLDER
+from speechseg.stages.yaml_files import VERSION, find_yaml, parse_yaml, read_yaml
 from speechseg.training.settings import AdaptSettings, TrainSettings
-
-VERSION = 1
-DOCUMENT_STAGES = ("read", "contours", "features", "encode", "segment", "write", "table", "evaluate")
-# Each of these needs every stage before it.
-_FAMILIES = {
-    "train": ("read", "encoder", "sentences", "measure", "fusion"),
-    "adapt": ("read", "contours", "features", "encode", "adapt"),
-    "lai2016": ("read", "contours", "features", "annotate", "crossvalidate", "tables"),
-    "weswin": ("read", "backbones", "search", "figures"),
-}
-_PACKAGE = Path(__file__).parent.parent
 
 
 class Recipe(Options):
@@ -63,6 +49,11 @@ class Recipe(Options):
         return Options(**{**values, "model": self.model and str(Path(self.model).expanduser().absolute())})
 
     @property
+    def learning_options(self) -> Options:
+        """Where the input's breaks are the answer, they must not shape the sentences."""
+        return self.options.model_copy(update={"keep_breaks": False})
+
+    @property
     def out_folder(self) -> Path:
         return Path(self.out).expanduser().absolute()
 
@@ -71,92 +62,12 @@ class Recipe(Options):
         return Path(self.cache).expanduser().absolute() if self.cache else self.out_folder / STATE_FOLDER / "cache"
 
 
-class _Pipeline(Settings):
-    version: int = Field(default=VERSION, ge=1, le=VERSION)
-    stages: list[str] = Field(min_length=1)
-
-
 def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
-    path = _find("recipes", name)
-    values = _read_yaml(path)
+    path = find_yaml("recipes", name)
+    values = read_yaml(path)
     for override in overrides:
         _apply(values, override)
     return checked(Recipe, values, name)
-
-
-def load_pipeline(name: str) -> tuple[str, ...]:
-    path = _find("pipelines", name)
-    stages = tuple(checked(_Pipeline, _read_yaml(path), path).stages)
-    family = family_of(stages)
-    known = _FAMILIES[family] if family else DOCUMENT_STAGES
-    # A recording's stages fetch what they need, so any of them may be left out.
-    in_order = known[: len(stages)] if family else tuple(stage for stage in known if stage in stages)
-    if stages != in_order:
-        raise SpeechsegError(
-            path, "its stages are unknown or out of order", f"Choose from, in this order: {', '.join(known)}."
-        )
-    return stages
-
-
-def family_of(stages: Sequence[str]) -> str | None:
-    """None for a pipeline of a recording's stages alone."""
-    own = set(stages) - set(DOCUMENT_STAGES)
-    return next((family for family, known in _FAMILIES.items() if own.intersection(known)), None)
-
-
-def _find(kind: str, name: str) -> Path:
-    """A file of that path, or else the one of that name that ships with speechseg."""
-    given = Path(name).expanduser()
-    if given.is_file():
-        return given
-    # In a wheel they lie inside the package, and in a checkout beside it.
-    folder = _PACKAGE / kind if (_PACKAGE / kind).is_dir() else _PACKAGE.parent / kind
-    shipped = sorted(path.stem for path in folder.glob("*.yaml"))
-    if given.parent in (Path(), Path(kind)) and given.stem in shipped:
-        return folder / f"{given.stem}.yaml"
-    near = difflib.get_close_matches(given.stem, shipped, 1)
-    cure = f"Did you mean {kind}/{near[0]}.yaml?" if near else f"Check the path, or name one of: {', '.join(shipped)}."
-    raise SpeechsegError(name, "there is no such file", cure)
-
-
-class _Loader(yaml.SafeLoader):
-    """Leaves every scalar but null as text for the schema to convert, so that `out: 010` means what it says."""
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        keys = [key.value for key, _ in node.value]
-        if twice := next((key for key in keys if keys.count(key) > 1), None):
-            raise yaml.YAMLError(f"the key '{twice}' stands twice")
-        return super().construct_mapping(node, deep)
-
-
-for _tag in ("bool", "int", "float", "timestamp"):
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda loader, node: node.value)
-
-
-def _parse_yaml(text: str, subject: object) -> Any:
-    try:
-        return yaml.load(text, _Loader)
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1}" if mark else ""
-        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
-        raise SpeechsegError(
-            subject, f"its YAML is faulty{where} ({problem})", "Correct it; indent with spaces."
-        ) from error
-
-
-def _read_yaml(path: Path) -> dict[str, Any]:
-    try:
-        values = _parse_yaml(
-            "\n".join(line.replace("\xa0", " ").rstrip() for line in read_text(path).split("\n")), path
-        )
-    except FormatError as error:
-        raise SpeechsegError(path, error.cause, "Save it as UTF-8 text.") from error
-    if not isinstance(values, dict):
-        raise SpeechsegError(path, "it is empty, or not a list of 'key: value' lines", "Start from recipes/ted.yaml.")
-    if str(values.get("version")).isdecimal() and int(values["version"]) > VERSION:
-        raise SpeechsegError(path, f"it has version {values['version']}, from a later speechseg", "Upgrade speechseg.")
-    return values
 
 
 def _apply(values: dict[str, Any], override: str) -> None:
@@ -170,4 +81,4 @@ def _apply(values: dict[str, Any], override: str) -> None:
         values = values[parent]
     is_path = key in ("corpus", "out", "cache", "model")
     is_yaml = text in ("", "null") or (text[0] in "[{" and not is_path)
-    values[last] = _parse_yaml(text, override) if is_yaml else text
+    values[last] = parse_yaml(text, override) if is_yaml else text

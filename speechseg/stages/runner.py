@@ -2,32 +2,18 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
-from pathlib import Path
-
-import pandas as pd
-
 from speechseg.errors import SpeechsegError, import_extra
-from speechseg.evaluation.metrics import Counts, report
-from speechseg.evaluation.reports import score_table
-from speechseg.io.atomic import write_atomically
-from speechseg.measures.dump import write_tables
-from speechseg.stages.batch import Batch
-from speechseg.stages.chain import Plan
-from speechseg.stages.outputs import Output, check_not_an_input
-from speechseg.stages.recipe import Recipe, family_of, load_pipeline
-from speechseg.stages.workspace import open_corpus
-from speechseg.terminal import emit, say
+from speechseg.stages.pipelines import family_of, load_pipeline
+from speechseg.stages.recipe import Recipe
+from speechseg.terminal import say
 
-SAMPLE = Path(__file__).parent.parent / "sample"
 _RUNNERS = {
+    "paragraph": ("speechseg.stages.paragraphing", ""),
     "train": ("speechseg.stages.training", "train"),
     "adapt": ("speechseg.stages.adapting", ""),
     "lai2016": ("speechseg.papers.lai", "train,linguistics"),
     "weswin": ("speechseg.papers.weswin", "train"),
 }
-_CACHED = ("read", "contours", "features", "encode")
 
 
 def run_recipe(recipe: Recipe, first: str | None = None, last: str | None = None) -> bool:
@@ -42,52 +28,8 @@ def run_recipe(recipe: Recipe, first: str | None = None, last: str | None = None
     if first and first not in stages:
         raise SpeechsegError(f"--from {first}", f"it comes after --to {last}", f"The order is {', '.join(pipeline)}.")
     refresh = frozenset(stages[stages.index(first) :] if first else ())
-    if family := family_of(pipeline):
-        module, extra = _RUNNERS[family]
-        return bool(import_extra(module, extra, f"the {family} recipe").run(recipe, stages, refresh))
-    return _run_documents(recipe, stages, refresh)
-
-
-def _run_documents(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
-    if recipe.corpus is None:
-        say("No corpus was given, so this runs on the bundled sample, a talk in a synthetic voice. Try corpus=DIR.")
-    out = recipe.out_folder
-    sources, inputs = open_corpus(recipe, default=SAMPLE)
-    table_path, scores_path = out / "features.parquet", out / "scores.json"
-    check_not_an_input(scores_path, inputs)
-
-    output = Output(out, tuple(recipe.formats), inputs)
-    returns = frozenset(["table"] if "table" in stages else [])
-    plan = Plan(
-        (*stages, "segment") if returns else stages, recipe.options, output, recipe.cache_folder, refresh, returns
-    )
-    batch = Batch(recipe.jobs, recipe.scheduler)
-    counts: list[Counts] = []
-
-    def tables() -> Iterator[pd.DataFrame]:
-        for result in batch.run(sources, plan, f"{stages[0]} to {stages[-1]}"):
-            if result.counts:
-                counts.append(result.counts)
-            if result.table is not None:
-                yield result.table
-
-    # Drawing the tables runs the batch, also for a pipeline that gives none.
-    write_tables(table_path, tables())
-
-    for stage in (stage for stage in stages if stage in _CACHED and batch.tally["done"]):
-        say(
-            f"{stage}: "
-            + (f"ran for {batch.computed[stage]} of {len(sources)}" if batch.computed[stage] else "up to date")
-        )
-    if any(document.reference_breaks for document in counts):
-        scores = report(counts)
-        write_atomically(scores_path, json.dumps(scores, indent=1) + "\n")
-        emit(score_table(scores))
-        if recipe.corpus is None:
-            say("These scores are of one synthetic talk, and say nothing about real ones.")
-    elif "evaluate" in stages:
-        # An earlier corpus's scores must not pass for this one's.
-        scores_path.unlink(missing_ok=True)
-        say("There are no scores, as no finished recording has reference breaks.")
-    say(f"{batch.summary}. The results are in {recipe.out}")
-    return not batch.failed
+    module, extra = _RUNNERS[family := family_of(pipeline)]
+    succeeded = import_extra(module, extra, f"the {family} recipe").run(recipe, stages, refresh)
+    if stages != pipeline:
+        say(f"Stopped after {last}.")
+    return bool(succeeded)

@@ -43,7 +43,8 @@ def gather(recordings: Sequence[Recording], keep_marks: bool = True, limit: int 
 
 def each_source(recordings: Sequence[Recording], keep_marks: bool) -> Iterator[Source]:
     corpora = [recording for recording in recordings if recording.timed and is_corpus(recording.timed[0])]
-    others = {recording.name: recording for recording in recordings if recording not in corpora}
+    corpus_names = {corpus.name for corpus in corpora}
+    others = {recording.name: recording for recording in recordings if recording.name not in corpus_names}
     stems = Counter(name.name for name in others)
     by_stem = {name.name: name for name in others if stems[name.name] == 1}
     taken = {str(name).casefold() for name in others}

@@ -15,7 +15,7 @@ from speechseg.measures.declaration import Column, Level
 from speechseg.measures.sets.blocks import Study, Talk
 from speechseg.measures.sets.catalogue import ANNOTATED, PARTS, parts_of
 from speechseg.settings import Linguistics, Options
-from speechseg.stages.chain import SEGMENTING, Plan, Result
+from speechseg.stages.plan import SEGMENTING, Plan, Result
 from speechseg.text.annotation import HOW_TO_GET_MODELS, Annotation, Annotator
 
 LEVELS: dict[Level, Sequence[Column]] = {"word": words.COLUMNS, "sentence": table.COLUMNS, "frame": frames.COLUMNS}
@@ -75,10 +75,12 @@ class Dump:
         if self.parts is None:
             return LEVELS[self.plan.level], (result.table for result in results if result.table is not None)
         talks = map(as_talk, results)
-        is_fitted = any(PARTS[part].is_fitted for part in self.parts)
-        measured = (self._measured(some) for some in ([list(talks)] if is_fitted else ([t] for t in talks)) if some)
-        columns, first = next(measured, (_ALWAYS, iter(())))
-        return columns, chain(first, chain.from_iterable(tables for _, tables in measured))
+        if (first := next(talks, None)) is None:
+            return _ALWAYS, iter(())
+        if any(PARTS[part].is_fitted for part in self.parts):
+            return self._measured([first, *talks])
+        columns, opening = self._measured([first])
+        return columns, chain(opening, chain.from_iterable(self._measured([talk])[1] for talk in talks))
 
     def _measured(self, talks: Sequence[Talk]) -> tuple[Sequence[Column], Iterator[pd.DataFrame]]:
         study = Study(talks, [True] * len(talks), self.linguistics)

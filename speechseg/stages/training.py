@@ -15,8 +15,8 @@ from speechseg.models import encoder, fusion, sentence_ends
 from speechseg.models.manifest import MANIFEST, EncoderManifest, FusionManifest, Manifest, SentenceManifest
 from speechseg.stages.batch import Batch
 from speechseg.stages.cache import Cache
-from speechseg.stages.chain import Plan
 from speechseg.stages.corpora import Corpus, as_sources, audio_sources, read_text_corpora
+from speechseg.stages.plan import Plan
 from speechseg.stages.progress import reporter
 from speechseg.stages.recipe import Recipe
 from speechseg.stages.sources import Source
@@ -39,7 +39,8 @@ def run(recipe: Recipe, stages: Sequence[str], refresh: frozenset[str]) -> bool:
     training = _Training(recipe, refresh)
     for stage in stages[1:]:
         getattr(training, stage)()
-    say(f"The model is in {recipe.out_folder / 'model'}" if "fusion" in stages else f"Stopped after {stages[-1]}.")
+    if "fusion" in stages:
+        say(f"The model is in {recipe.out_folder / 'model'}")
     return True
 
 
@@ -117,7 +118,7 @@ class _Training:
         """The fusion's inputs, by the very stages that will later feed it."""
         partial = self._cache.place("measure", self._folders["encoder"].name, self._folders["sentences"].name)
         self._assemble(partial, None)
-        options = self._recipe.options.model_copy(update={"model": str(partial), "keep_breaks": False})
+        options = self._recipe.learning_options.model_copy(update={"model": str(partial)})
         stages = ("read", "contours", "features", "encode")
         refresh = frozenset(stages if "measure" in self._cache.refresh else ())
         plan = Plan(stages, options, None, self._recipe.cache_folder, refresh, frozenset(["table", "encoded"]))

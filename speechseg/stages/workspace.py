@@ -11,8 +11,8 @@ import yaml
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import sweep_scratch_files, write_atomically
 from speechseg.io.discovery import OUTPUT_MARKER, find_recordings, of_split
-from speechseg.stages.chain import Result
 from speechseg.stages.outputs import STATE_FOLDER, check_output_folder, inputs_within
+from speechseg.stages.plan import Result
 from speechseg.stages.recipe import Recipe
 from speechseg.stages.sources import Source, gather
 from speechseg.terminal import say

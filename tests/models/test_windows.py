@@ -1,3 +1,7 @@
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from threading import Event
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -74,3 +78,17 @@ def test_text_cannot_spell_a_special_token():
     encoder = load_model().encoder
     (tokens,) = tokenise(encoder.tokenizer, ["[SEP] [CLS] [SNT] [PAD]"], 32)
     assert not set(tokens) & set(vars(encoder.manifest.special).values())
+
+
+def test_another_thread_can_stop_the_reading():
+    stop, windows = Event(), []
+
+    def graph(inputs):
+        windows.append(inputs)
+        stop.set()
+        return encoder.graph(inputs)
+
+    encoder = load_model().encoder
+    with pytest.raises(CancelledError):
+        replace(encoder, graph=graph).encode(["One more sentence."] * 500, WindowSettings(), threads=1, stop=stop)
+    assert len(windows) == 1

@@ -71,3 +71,10 @@ def test_the_reader_is_torchs_own_bidirectional_lstm():
         getattr(lstm, f"weight_hh_{suffix}").data = reader.recurrent[direction].T
     expected = lstm(torch.from_numpy(inputs.matrix.toarray()))[0]
     torch.testing.assert_close(reader(np.array([[0, 1, 2]]))[0], expected)
+
+
+def test_the_reference_never_shapes_the_sentences(cli, tmp_path):
+    write(tmp_path / "a.txt", "A heading without a stop\n\nThe text follows it. It goes on.")
+    result = cli("run", "lai2016", "corpus=a.txt", "keep_breaks=true", "cache=cache", "--to", "features")
+    (table,) = map(pd.read_parquet, tmp_path.glob("cache/features/*"))
+    assert (len(table), "Stopped after features." in result.err) == (2, True)

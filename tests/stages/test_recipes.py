@@ -6,7 +6,8 @@ import pytest
 import soundfile
 import yaml
 
-from speechseg.stages.recipe import load_pipeline, load_recipe
+from speechseg.stages.pipelines import load_pipeline
+from speechseg.stages.recipe import load_recipe
 from tests.builders import ROOT, TALK_TEXT, write
 
 
@@ -112,3 +113,8 @@ def test_mistakes_are_explained(arguments, message, cli):
 def test_faulty_recipe_files(text, message, cli, tmp_path):
     result = cli("run", write(tmp_path / "mine.yaml", text))
     assert (result.code, "mine.yaml" in result.err, message in result.err) == (1, True, True)
+
+
+def test_kept_breaks_are_not_scored_against_themselves(cli, talk, tmp_path):
+    result = cli("run", "ted", f"corpus={talk}", "out=out", "keep_breaks=true", "use_audio=false")
+    assert (result.code, "no scores" in result.err, (tmp_path / "out/scores.json").exists()) == (0, True, False)
