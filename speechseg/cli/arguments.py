@@ -33,9 +33,7 @@ class Level(StrEnum):
     frame = "frame"
 
 
-Inputs = Annotated[
-    list[Path], Argument(metavar="INPUT...", help="Files or folders. Files of one stem are one recording.")
-]
+Inputs = Annotated[list[Path], Argument(metavar="INPUT", help="Files or folders. Files of one stem are one recording.")]
 Model = Annotated[Path | None, Option(metavar="DIR", help="A model folder, in place of the bundled model.")]
 NoAudio = Annotated[bool, Option("--no-audio", help="Do not listen; go by the transcript and its times.")]
 AsrModel = Annotated[str | None, Option(metavar="NAME", help="The Whisper model for audio alone, by name or folder.")]
@@ -164,9 +162,7 @@ def features(
 
 @app.command()
 def report(
-    inputs: Annotated[
-        list[Path], Argument(metavar="INPUT...", help="Recordings, or tables from `speechseg features`.")
-    ],
+    inputs: Annotated[list[Path], Argument(metavar="INPUT", help="Recordings, or tables from `speechseg features`.")],
     out: Annotated[
         Path, Option("--out", "-o", metavar="DIR", help="For report.html, its plots and its tables.")
     ] = Path("report"),
@@ -175,7 +171,7 @@ def report(
     jobs: Jobs = None,
     cache: CacheFolder = None,
 ) -> None:
-    """Plot what marks the paragraphs of these recordings, and where the model errs."""
+    """Plot what marks paragraphs, and where the model errs."""
     from speechseg.cli.common import Setup
     from speechseg.cli.report import write_report
 
@@ -197,7 +193,7 @@ def evaluate(
     jobs: Jobs = None,
     cache: CacheFolder = None,
 ) -> None:
-    """Score paragraphs against a reference: Pk, WindowDiff, k-kappa and F1."""
+    """Score paragraphs against a reference."""
     from speechseg.cli.common import Setup
     from speechseg.cli.evaluate import print_scores
 
@@ -225,10 +221,8 @@ def align(
 
 @app.command()
 def run(
-    recipe: Annotated[str, Argument(help="A recipe's path, or the name of one that ships with speechseg.")],
-    overrides: Annotated[
-        list[str] | None, Argument(metavar="[KEY=VALUE]...", help="Such as corpus=DIR out=DIR.")
-    ] = None,
+    recipe: Annotated[str, Argument(help="A recipe's path, or a shipped one's name, such as ted or lectures.")],
+    overrides: Annotated[list[str] | None, Argument(metavar="KEY=VALUE", help="Such as corpus=DIR out=DIR.")] = None,
     first: Annotated[
         str | None, Option("--from", metavar="STAGE", help="Run this stage and the later ones again.")
     ] = None,

@@ -42,8 +42,8 @@ class Batch:
                 self.entries.append(entry)
                 advance(done / len(sources), f"{done}/{len(sources)}")
                 if isinstance(outcome, SpeechsegError):
-                    entry |= {"status": "failed", "error": str(outcome)}
-                    say(f"error: {outcome}")
+                    entry |= {"status": "failed", "error": _naming(source, outcome)}
+                    say(f"error: {entry['error']}")
                     continue
                 warnings = [result.warning for result in outcome.results if result.notes]
                 outputs = [str(path) for result in outcome.results for path in result.written]
@@ -66,3 +66,11 @@ class Batch:
     @property
     def summary(self) -> str:
         return "{done} done, {skipped} already done, {failed} failed".format(**self.tally)
+
+
+def _naming(source: Source, error: SpeechsegError) -> str:
+    """A fault may lie in a model or a missing extra, and among 500 files one must still learn whose it was."""
+    files = source.recording.files
+    if error.subject.startswith(source.name) or error.subject in map(str, files):
+        return str(error)
+    return f"{files[0] if files else source.name}: {error}"

@@ -101,5 +101,12 @@ class Findings:
         by_chance = self.gaps.assign(outcome=self.outcomes).sort_values("break_probability", kind="stable")
         extra, missed = (by_chance[by_chance["outcome"] == kind] for kind in ("extra", "missed"))
         errors = pd.concat([extra[::-1][:_EXAMPLES], missed[:_EXAMPLES]])
-        errors = errors.assign(before=errors["text"].str[-_EXCERPT:], after=errors["next_text"].str[:_EXCERPT])
+        errors = errors.assign(
+            before=errors["text"].map(lambda text: _opening(text[::-1])[::-1]),
+            after=errors["next_text"].map(_opening),
+        )
         return errors[["outcome", "break_probability", "doc_id", "sentence", "before", "after"]]
+
+
+def _opening(text: str) -> str:
+    return text if len(text) <= _EXCERPT else text[:_EXCERPT].rsplit(" ", 1)[0] + " …"

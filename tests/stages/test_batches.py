@@ -155,3 +155,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, archive, tmp_
     assert {name: content for name, content in results(tmp_path / "out").items() if name.suffix == ".txt"} == results(
         tmp_path / "local"
     )
+
+
+def test_a_fault_outside_the_file_still_names_the_file(cli, talk, tmp_path, monkeypatch):
+    talk.with_suffix(".opus").rename(tmp_path / "alone.opus")
+    monkeypatch.setitem(sys.modules, "torch", None)
+    message = cli("paragraph", "alone.opus", "--asr-model", "one that is not loaded", "-o", "out").err
+    assert (message.startswith("error: alone.opus: transcribing"), "[asr]" in message) == (True, True)
