@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from speechseg.errors import SpeechsegError
-from speechseg.evaluation.metrics import METRICS, gain, report, scores
+from speechseg.evaluation.metrics import METRICS, Counts, gain, report, scores
 from speechseg.evaluation.reports import comparison_table
 from speechseg.io.atomic import write_atomically
 from speechseg.io.digests import digest
@@ -23,9 +23,11 @@ from speechseg.stages.plan import Plan
 from speechseg.stages.recipe import Recipe
 from speechseg.stages.workspace import open_corpus, with_references
 from speechseg.terminal import emit, say
+from speechseg.training.settings import AdaptSettings
 from speechseg.training.style import fit_style
 
 _THRESHOLDS = np.arange(0.18, 0.51, 0.04).round(2).tolist()
+_ENOUGH_TO_SCORE = 60
 
 
 def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
@@ -49,37 +51,46 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> boo
         for one in results
         if one.table is not None and one.encoded
     ]
-    kept_back = min(max(1, round(recipe.adapt.set_aside * len(results))), len(results) - 1)
-    set_aside, training = segmenters[:kept_back], segmenters[kept_back:]
-    style = fit_style(model.fusion, [(one.table, one.inputs) for one in training], recipe.adapt.penalty)
-    styled = Fusion(model.folder, FusionManifest(threshold=model.fusion.manifest.threshold, style=style))
-    threshold = _best_threshold([replace(one, fusion=styled) for one in training])
-    before = [one.counts() for one in set_aside]
-    after = [replace(one, fusion=styled).counts(threshold) for one in set_aside]
+    after = _in_turn(model, segmenters, recipe.adapt)
+    before = [segmenter.counts() for segmenter in segmenters[: len(after)]]
     figures = {"before": report(before), "after": report(after)}
     gains = {name: gain(after, before, name) for name in METRICS}
-    _save(model, FusionManifest(threshold=threshold, style=style), len(training), folder)
-    record = {**figures, "gain": gains, "set_aside": [result.id for result in results[:kept_back]]}
+    _save(model, _adapted(model, segmenters, recipe.adapt.penalty).manifest, len(segmenters), folder)
+    record = {**figures, "gain": gains, "set_aside": [result.id for result in results[: len(after)]]}
     write_atomically(recipe.out_folder / "scores.json", json.dumps(record, indent=1) + "\n")
 
-    say(f"Fitted on {len(training)} recordings, and scored on the {kept_back} set aside.")
+    say(f"Scored on {len(after)} recordings, set aside in turn; the saved model is fitted on all {len(results)}.")
     emit(comparison_table(figures["before"], figures["after"], gains))
     gained, (least, _) = gains["k_kappa"]
     if gained <= 0:
         say("warning: the new model is no better on the recordings set aside. Keep the old one, or give more of them.")
-    elif least <= 0 or kept_back < 3:
+    elif least <= 0 or len(after) < 3:
         say("warning: the gain may be chance; more recordings would tell.")
     say(f"To use it, add --model {Path(recipe.out) / 'model'}")
     return not batch.failed
 
 
-def _best_threshold(segmenters: Sequence[Segmenter]) -> float:
+def _in_turn(model: Model, segmenters: Sequence[Segmenter], settings: AdaptSettings) -> list[Counts]:
+    """The first recordings' counts, each by a fit without it. One quarter of twenty alone often gets the sign wrong."""
+    size = min(max(1, round(settings.set_aside * len(segmenters))), len(segmenters) - 1)
+    counts = []
+    for first in range(0, min(len(segmenters), _ENOUGH_TO_SCORE), size):
+        fusion = _adapted(model, [*segmenters[:first], *segmenters[first + size :]], settings.penalty)
+        counts += [replace(segmenter, fusion=fusion).counts() for segmenter in segmenters[first : first + size]]
+    return counts
+
+
+def _adapted(model: Model, segmenters: Sequence[Segmenter], penalty: float) -> Fusion:
+    style = fit_style(model.fusion, [(one.table, one.inputs) for one in segmenters], penalty)
+    styled = Fusion(model.folder, model.fusion.manifest.model_copy(update={"style": style}))
+    segmenters = [replace(segmenter, fusion=styled) for segmenter in segmenters]
+
     def merit(threshold: float) -> float:
         # k-kappa alone would settle for too few breaks where paragraphs are short.
         found = scores([segmenter.counts(threshold) for segmenter in segmenters])
         return found["k_kappa"] + found["f1"]
 
-    return float(max(_THRESHOLDS, key=merit))
+    return Fusion(model.folder, FusionManifest(threshold=max(_THRESHOLDS, key=merit), style=style))
 
 
 def _save(model: Model, fusion: FusionManifest, recordings: int, folder: Path) -> None:

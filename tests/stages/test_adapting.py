@@ -2,6 +2,7 @@ import json
 import random
 
 import speechseg
+from speechseg.training.style import fit_style
 from tests.builders import TALK_TEXT, write
 from tests.corpora import WORDS
 
@@ -18,22 +19,37 @@ def in_house_style(draw):
     return "\n\n".join(map(" ".join, paragraphs))
 
 
-def test_it_learns_a_style_that_the_bundled_model_lacks_and_warns_if_that_is_no_help(cli, tmp_path):
+def test_it_learns_a_style_that_the_bundled_model_lacks(cli, tmp_path):
     draw = random.Random(0)
     for number in range(12):
         write(tmp_path / "mine" / f"{number}.txt", in_house_style(draw))
     result = cli("run", "recipes/adapt.yaml", "corpus=mine", "jobs=1")
     assert (result.code, "warning" in result.err, "before" in result.out) == (0, False, True)
     scores = json.loads((tmp_path / "runs/adapt/scores.json").read_text())
-    assert (len(scores["set_aside"]), scores["before"]["f1"] < 0.5 < 0.9 < scores["after"]["f1"]) == (3, True)
+    assert (len(scores["set_aside"]), scores["before"]["f1"] < 0.5 < 0.9 < scores["after"]["f1"]) == (12, True)
     text = in_house_style(draw)
     assert speechseg.paragraph(text=text, model=tmp_path / "runs/adapt/model").text == text
     assert "never overwritten" in cli("run", "adapt", "corpus=mine", "model=runs/adapt/model").err
 
-    # Now the recordings that are set aside have the bundled model's own breaks, which nothing can better.
-    for name in scores["set_aside"]:
-        write(tmp_path / "mine" / f"{name}.txt", speechseg.paragraph(text=TALK_TEXT).text)
+
+def test_it_warns_where_the_bundled_model_already_has_the_style(cli, tmp_path):
+    for number in range(4):
+        write(tmp_path / "mine" / f"{number}.txt", speechseg.paragraph(text=f"Lecture {number}. {TALK_TEXT}").text)
     assert "the new model is no better" in cli("run", "adapt", "corpus=mine", "jobs=1").err
+
+
+def test_each_recording_is_set_aside_once_and_the_saved_model_has_them_all(cli, tmp_path, monkeypatch):
+    def spy(fusion, recordings, penalty):
+        left_out.append(set("abcde") - {table["doc_id"][0] for table, _ in recordings})
+        return fit_style(fusion, recordings, penalty)
+
+    left_out, draw = [], random.Random(0)
+    monkeypatch.setattr("speechseg.stages.adapting.fit_style", spy)
+    for name in "abcde":
+        write(tmp_path / "mine" / f"{name}.txt", in_house_style(draw))
+    cli("run", "adapt", "corpus=mine", "jobs=1", "adapt.set_aside=0.4")
+    order = json.loads((tmp_path / "runs/adapt/scores.json").read_text())["set_aside"]
+    assert (sorted(order), left_out) == (list("abcde"), [set(order[:2]), set(order[2:4]), set(order[4:]), set()])
 
 
 def test_it_needs_two_paragraphed_recordings(cli, talk):
