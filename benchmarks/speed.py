@@ -1,9 +1,10 @@
 """Time and memory of whole `speechseg paragraph` jobs, start-up included, beside plain parselmouth.
 
-    python benchmarks/speed.py DATA [--hours 1 7]
+    python benchmarks/speed.py DATA [--rounds 5] [--hours 0.7 7]
 
 A TED talk of DATA/ted_aligned/audio is repeated to each length, as 44.1 kHz FLAC with word times.
-Plain parselmouth measures the first length's contours: the whole file, at its own rate, reading not counted.
+Plain parselmouth measures an hour's contours: the whole file, at its own rate, reading not counted.
+The jobs of `--hours` also match a text to its alignment.
 """
 
 from __future__ import annotations
@@ -11,12 +12,16 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import re
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from contours import against_plain
 
@@ -61,24 +66,54 @@ def run(title: str, seconds: float, *arguments: object) -> float:
     return took
 
 
+def beside_plain(stem: Path, rounds: int) -> None:
+    """The two sides take turns, so that a slow spell of the machine falls on both."""
+    ratios = []
+    for _ in range(rounds):
+        took = run("1 h with audio", 3600, stem.with_suffix(".json"))
+        plain, agrees = apart(against_plain, stem.with_suffix(".flac"))
+        ratios.append(plain / took)
+        print(f"plain parselmouth: {plain:.1f} s, {ratios[-1]:.2f} times ours; {agrees.mean():.2%} of F0 agrees")
+    print(f"median: {statistics.median(ratios):.2f} times")
+
+
+def write_alignment(stem: Path) -> int:
+    """Turn the JSON into a text and an aligner's CTM of bare words, which lacks one in fifty. Give the word count."""
+    words = json.loads(stem.with_suffix(".json").read_bytes())["segments"][0]["words"]
+    stem.with_suffix(".json").unlink()
+    stem.with_suffix(".txt").write_text(" ".join(word["word"].strip() for word in words))
+    with stem.with_suffix(".ctm").open("w") as ctm:
+        for number, word in enumerate(words):
+            if "start" in word and "end" in word:
+                said = number % 50 and re.sub(r"[^\w']", "", word["word"].lower())
+                print("talk", 1, f"{word['start']:.2f} {word['end'] - word['start']:.2f}", said or "<unk>", file=ctm)
+    return len(words)
+
+
+def apart(function: Callable[..., Any], *arguments: object) -> Any:
+    """In a process of its own, since a child's peak memory counts its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--hours", type=float, nargs="+", default=[1])
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--hours", type=float, nargs="*", default=[0.7, 7])
     arguments = parser.parse_args()
+    talk = arguments.data / TALK
     with tempfile.TemporaryDirectory() as folder:
         stem = Path(folder, "talk")
-        write_recording(arguments.data / TALK, 0.25, stem)
-        for _ in range(3):
-            run("15 minutes, no audio", 900, stem.with_suffix(".json"), "--no-audio")
+        if arguments.rounds:
+            apart(write_recording, talk, 0.25, stem)
+            for _ in range(arguments.rounds):
+                run("15 minutes, no audio", 900, stem.with_suffix(".json"), "--no-audio")
+            apart(write_recording, talk, 1, stem)
+            beside_plain(stem, arguments.rounds)
         for hours in arguments.hours:
-            write_recording(arguments.data / TALK, hours, stem)
-            took = run(f"{hours:g} h with audio", 3600 * hours, stem.with_suffix(".json"))
-            if hours == arguments.hours[0]:
-                # In a process of its own, since a child's peak memory counts its parent's.
-                with ProcessPoolExecutor(1) as apart:
-                    plain, agrees = apart.submit(against_plain, stem.with_suffix(".flac")).result()
-                print(f"plain parselmouth: {plain:.1f} s, {plain / took:.2f} times ours; {agrees.mean():.2%} agrees")
+            apart(write_recording, talk, hours, stem)
+            run(f"{hours:g} h, {apart(write_alignment, stem):,} words to match", 3600 * hours, stem.with_suffix(".ctm"))
 
 
 if __name__ == "__main__":
