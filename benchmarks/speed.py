@@ -20,6 +20,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -111,6 +112,10 @@ def main() -> None:
                 run("15 minutes, no audio", 900, stem.with_suffix(".json"), "--no-audio")
             apart(write_recording, talk, 1, stem)
             beside_plain(stem, arguments.rounds)
+            (archive := Path(folder, "archive")).mkdir()
+            for number, suffix in product(range(8), (".json", ".flac")):
+                os.link(stem.with_suffix(suffix), archive / f"{number}{suffix}")
+            run("a folder of 8 such hours", 8 * 3600, archive, "-o", Path(folder, "out"))
         for hours in arguments.hours:
             apart(write_recording, talk, hours, stem)
             run(f"{hours:g} h, {apart(write_alignment, stem):,} words to match", 3600 * hours, stem.with_suffix(".ctm"))
