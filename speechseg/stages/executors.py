@@ -14,6 +14,7 @@ from typing import Any, Protocol, TypeVar
 
 from speechseg.errors import SpeechsegError, import_extra
 from speechseg.models.runtime import THREADS_VARIABLE, usable_cores
+from speechseg.terminal import say
 
 _MOST_JOBS_BY_DEFAULT = 8
 _CONNECT_SECONDS = 15
@@ -125,11 +126,21 @@ def _on_cluster(
     except (OSError, ValueError) as error:
         raise SpeechsegError(address, "no Dask scheduler answers there", "Start one, or check the address.") from error
     with client:
+        if not client.nthreads():
+            say(f"Waiting for a worker to join {address}")
         futures: dict[int, Any] = {}
         for due in range(len(tasks)):
-            for index in range(due + len(futures), min(len(tasks), due + _TASKS_AHEAD)):
-                futures[index] = client.submit(partial(_on_one_thread, function, tasks[index]), pure=False)
             try:
-                yield futures.pop(due).result()
+                for index in range(due + len(futures), min(len(tasks), due + _TASKS_AHEAD)):
+                    futures[index] = client.submit(partial(_on_one_thread, function, tasks[index]), pure=False)
+                outcome = futures.pop(due).result()
             except distributed.KilledWorker:
-                yield _died(tasks[due])
+                outcome = _died(tasks[due])
+            except Exception as error:  # A task's own faults come back as values, so this one is the cluster's.
+                reason = str(error).partition("\n")[0]
+                raise SpeechsegError(
+                    address,
+                    f"the cluster failed ({type(error).__name__}: {reason.rstrip('.')})",
+                    "Check that its scheduler runs and its workers have this speechseg; the same command goes on.",
+                ) from error
+            yield outcome

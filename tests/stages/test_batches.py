@@ -129,7 +129,9 @@ def test_a_worker_that_dies_costs_its_task_alone():
     assert str(fault).startswith("fatal: its worker died")
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, archive, tmp_path):
+@pytest.fixture
+def cluster(tmp_path):
+    """A real scheduler on loopback. Workers, and any other process that must not outlive the test, join `started`."""
     pytest.importorskip("distributed", reason="the [cluster] extra is not installed")
     address_file, started = tmp_path / "scheduler.json", []
 
@@ -140,21 +142,34 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, archive, tmp_
     try:
         start("scheduler", "--port", "0", "--scheduler-file", address_file)
         wait_for(lambda: address_file.exists() and address_file.read_text().endswith("}"))
-        address = json.loads(address_file.read_text())["address"]
-        for _ in range(2):
-            start("worker", address, "--nthreads", "1", "--no-nanny")
-        started.append(subprocess.Popen(command("paragraph", archive, "-o", tmp_path / "out", "--scheduler", address)))
-        wait_for(lambda: finished(tmp_path / "out") >= 3)
-        started[1].kill()
-        assert started[-1].wait(timeout=120) == 0
+        yield json.loads(address_file.read_text())["address"], start, started
     finally:
         for process in started:
             process.kill()
             process.wait()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, cluster, archive, tmp_path):
+    address, start, started = cluster
+    for _ in range(2):
+        start("worker", address, "--nthreads", "1", "--no-nanny")
+    started.append(subprocess.Popen(command("paragraph", archive, "-o", tmp_path / "out", "--scheduler", address)))
+    wait_for(lambda: finished(tmp_path / "out") >= 3)
+    started[1].kill()
+    assert started[-1].wait(timeout=120) == 0
     cli("paragraph", archive, "-o", "local")
-    assert {name: content for name, content in results(tmp_path / "out").items() if name.suffix == ".txt"} == results(
-        tmp_path / "local"
-    )
+    texts = {name: content for name, content in results(tmp_path / "out").items() if name.suffix == ".txt"}
+    assert texts == results(tmp_path / "local")
+
+
+def test_a_cluster_without_workers_or_that_loses_its_scheduler_says_so(cluster, archive, tmp_path):
+    address, _, started = cluster
+    arguments = command("paragraph", archive, "-o", tmp_path / "out", "--scheduler", address)
+    started.append(run := subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True))
+    assert any(line.startswith("Waiting for a worker") for line in run.stderr)
+    started[0].kill()
+    assert f"error: {address}: the cluster failed" in run.communicate(timeout=120)[1]
+    assert run.returncode == 1
 
 
 def test_a_fault_outside_the_file_still_names_the_file(cli, talk, tmp_path, monkeypatch):
