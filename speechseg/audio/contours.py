@@ -21,9 +21,9 @@ FRAME_SECONDS = 0.01
 ANALYSIS_RATE = 8000
 # The paper's first pass stops at 300 Hz, where it hears a child an octave low.
 _FIRST_PASS = (70.0, 700.0)
-_SAMPLE_SECONDS = 1.0
+_SAMPLE_SECONDS = 0.5
 _SHORTEST_SAMPLE_SECONDS = 0.1
-_SAMPLES_A_SPEAKER = 60
+_SAMPLES_A_SPEAKER = 240
 _FEWEST_HARMONICS = 5
 _CHUNK_FRAMES = 6000
 _MARGIN_FRAMES = 50
@@ -58,7 +58,8 @@ def measure_contours(waveform: Waveform, speech: Sequence[Sequence[tuple[Seconds
     for first in range(0, count, _CHUNK_FRAMES):
         stop = min(first + _CHUNK_FRAMES, count)
         samples = _around(waveform, first - _MARGIN_FRAMES, stop + _MARGIN_FRAMES, _PITCH_PERIODS / floor)
-        hertz = _pitch(_for_pitch(samples, waveform.rate, ceiling), floor, ceiling, waveform.peak, FRAME_SECONDS)
+        sound = _for_pitch(samples, waveform.rate, ceiling)
+        hertz = _pitch(sound, floor, ceiling, waveform.peak, FRAME_SECONDS, octave_jump_cost=_OCTAVE_JUMP_COST)
         f0[first:stop] = hertz[_MARGIN_FRAMES:-_MARGIN_FRAMES]
         sound = _sound(_around(waveform, first, stop, _INTENSITY_PERIODS / floor), waveform.rate)
         intensity[first:stop] = np.maximum(sound.to_intensity(floor, FRAME_SECONDS).values[0], _DIGITAL_SILENCE_DB)
@@ -91,7 +92,9 @@ def _for_pitch(samples: Floats, rate: int, ceiling: float) -> parselmouth.Sound:
     return _sound(soxr.resample(samples, 2, 1, "MQ"), rate / 2)
 
 
-def _pitch(sound: parselmouth.Sound, floor: float, ceiling: float, peak: float, step: Seconds) -> Floats:
+def _pitch(
+    sound: parselmouth.Sound, floor: float, ceiling: float, peak: float, step: Seconds, **costs: float
+) -> Floats:
     # Praat judges silence against the loudest sample it is given, which must be the whole recording's.
     own_peak = float(np.abs(sound.values).max())
     pitch = sound.to_pitch_ac(
@@ -99,8 +102,8 @@ def _pitch(sound: parselmouth.Sound, floor: float, ceiling: float, peak: float, 
         pitch_floor=floor,
         pitch_ceiling=ceiling,
         max_number_of_candidates=_CANDIDATES,
-        octave_jump_cost=_OCTAVE_JUMP_COST,
         silence_threshold=min(1.0, _SILENCE_THRESHOLD * peak / own_peak) if own_peak else 1.0,
+        **costs,
     )
     hertz = pitch.selected_array["frequency"]
     return np.where(hertz > 0, hertz, np.nan)
