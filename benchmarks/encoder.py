@@ -1,6 +1,6 @@
 """The bundled int8 encoder at several strides, beside the same one in fp32 torch with the paper's SS-2.
 
-    python benchmarks/encoder.py DATA CHECKPOINT [--documents N]
+    python benchmarks/encoder.py DATA CHECKPOINT [--split dev] [--documents N]
 
 CHECKPOINT is the last encoder checkpoint of the run that made the bundled model, in OUT/.speechseg/cache/encoder.
 Every side gets a window a call, which is also torch's fastest way on a CPU, and the same fusion.
@@ -62,13 +62,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--documents", type=int, help="of TED's dev split; all by default")
+    parser.add_argument("--split", default="dev", help="of TED; choose on dev, and read test only to report")
+    parser.add_argument("--documents", type=int)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     model = load_model()
     graphs = {"int8": model.encoder.graph, "fp32": in_full_precision(model.encoder, arguments.checkpoint)}
     seconds, counts = dict.fromkeys(SIDES, 0.0), {side: [] for side in SIDES}
-    for source in sources_of(arguments.data / "ted/dev.jsonl.gz", limit=arguments.documents):
+    for source in sources_of(arguments.data / f"ted/{arguments.split}.jsonl.gz", limit=arguments.documents):
         document = untimed(source.document)
         table = sentence_table(Material(document, split_sentences(document, model.find_sentence_ends), None))
         texts, words = table["text"].tolist(), table["word_count"].to_numpy()

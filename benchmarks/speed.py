@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py DATA [--rounds 5] [--hours 0.7 7]
 
-A TED talk of DATA/ted_aligned/audio is repeated to each length, as 44.1 kHz FLAC with word times.
+A TED talk of DATA is repeated to each length, as 44.1 kHz FLAC (the hour also as WAV) with word times.
 Plain parselmouth measures an hour's contours: the whole file, at its own rate, reading not counted.
 The jobs of `--hours` also match a text to its alignment.
 """
@@ -30,7 +30,7 @@ TALK = "ted_aligned/audio/barry_schwartz_on_the_paradox_of_choice"
 RATE = 44100
 
 
-def write_recording(talk: Path, hours: float, stem: Path) -> None:
+def write_recording(talk: Path, hours: float, stem: Path, suffix: str = ".flac") -> None:
     import soundfile
 
     from speechseg.audio.decoding import open_waveform
@@ -41,7 +41,7 @@ def write_recording(talk: Path, hours: float, stem: Path) -> None:
     timed, total = [], 3600 * hours
     with (
         open_waveform(talk.with_suffix(".mp3"), RATE) as source,
-        soundfile.SoundFile(stem.with_suffix(".flac"), "w", RATE, 1) as sound,
+        soundfile.SoundFile(stem.with_suffix(suffix), "w", RATE, 1) as sound,
     ):
         length = int(source.duration)
         for offset in range(0, int(total), length):
@@ -67,15 +67,17 @@ def run(title: str, seconds: float, *arguments: object) -> float:
     return took
 
 
-def beside_plain(stem: Path, rounds: int) -> None:
+def beside_plain(flac: Path, wav: Path, rounds: int) -> None:
     """The two sides take turns, so that a slow spell of the machine falls on both."""
-    ratios = []
+    ratios: dict[Path, list[float]] = {flac: [], wav: []}
     for _ in range(rounds):
-        took = run("1 h with audio", 3600, stem.with_suffix(".json"))
-        plain, agrees = apart(against_plain, stem.with_suffix(".flac"))
-        ratios.append(plain / took)
-        print(f"plain parselmouth: {plain:.1f} s, {ratios[-1]:.2f} times ours; {agrees.mean():.2%} of F0 agrees")
-    print(f"median: {statistics.median(ratios):.2f} times")
+        times = {audio: run(f"1 h of {audio.suffix}", 3600, audio) for audio in ratios}
+        plain, agrees = apart(against_plain, wav)
+        print(f"plain parselmouth: {plain:.1f} s; {agrees.mean():.2%} of F0 agrees")
+        for audio, took in times.items():
+            ratios[audio].append(round(plain / took, 2))
+    for audio, own in ratios.items():
+        print(f"{audio.suffix}: {statistics.median(own)} times as fast as plain, the median of {own}")
 
 
 def write_alignment(stem: Path) -> int:
@@ -111,7 +113,8 @@ def main() -> None:
             for _ in range(arguments.rounds):
                 run("15 minutes, no audio", 900, stem.with_suffix(".json"), "--no-audio")
             apart(write_recording, talk, 1, stem)
-            beside_plain(stem, arguments.rounds)
+            apart(write_recording, talk, 1, Path(folder, "unpacked"), ".wav")
+            beside_plain(stem.with_suffix(".flac"), Path(folder, "unpacked.wav"), arguments.rounds)
             (archive := Path(folder, "archive")).mkdir()
             for number, suffix in product(range(8), (".json", ".flac")):
                 os.link(stem.with_suffix(suffix), archive / f"{number}{suffix}")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from speechseg.arrays import Floats
+from speechseg.audio.intensity import intensity_db, window_reach
 from speechseg.document import Seconds
 
 if TYPE_CHECKING:
@@ -27,13 +28,13 @@ _SAMPLES_A_SPEAKER = 240
 _FEWEST_HARMONICS = 5
 _CHUNK_FRAMES = 6000
 _MARGIN_FRAMES = 50
-# The lengths of Praat's windows, in periods of the lowest pitch.
+# The length of Praat's window, in periods of the lowest pitch.
 _PITCH_PERIODS = 3
-_INTENSITY_PERIODS = 6.4
 _CANDIDATES = 6
 _OCTAVE_JUMP_COST = 2.0
 _SILENCE_THRESHOLD = 0.03
-_DIGITAL_SILENCE_DB = 0.0
+_SURELY_SILENT = 0.02
+_SILENCE_MARGIN_FRAMES = 5
 
 
 @dataclass(frozen=True)
@@ -55,26 +56,29 @@ def measure_contours(waveform: Waveform, speech: Sequence[Sequence[tuple[Seconds
     ceiling = max((high for _, high in ranges), default=_FIRST_PASS[1])
     count = int(waveform.duration / FRAME_SECONDS) + 1
     f0, intensity = np.empty((2, count), np.float32)
+    hop = round(FRAME_SECONDS * waveform.rate)
+    # Praat centres its frames in a sound. With this much on each side they fall on ours, and none is interpolated.
+    pitch_reach = round((_PITCH_PERIODS / floor / 2 + FRAME_SECONDS / 4) * waveform.rate)
+    intensity_reach = window_reach(waveform.rate, floor)
     for first in range(0, count, _CHUNK_FRAMES):
         stop = min(first + _CHUNK_FRAMES, count)
-        samples = _around(waveform, first - _MARGIN_FRAMES, stop + _MARGIN_FRAMES, _PITCH_PERIODS / floor)
-        sound = _for_pitch(samples, waveform.rate, ceiling)
+        samples = _around(waveform, first - _MARGIN_FRAMES, stop + _MARGIN_FRAMES, pitch_reach)
+        sound = _for_pitch(samples, waveform, ceiling)
         hertz = _pitch(sound, floor, ceiling, waveform.peak, FRAME_SECONDS, octave_jump_cost=_OCTAVE_JUMP_COST)
         f0[first:stop] = hertz[_MARGIN_FRAMES:-_MARGIN_FRAMES]
-        sound = _sound(_around(waveform, first, stop, _INTENSITY_PERIODS / floor), waveform.rate)
-        intensity[first:stop] = np.maximum(sound.to_intensity(floor, FRAME_SECONDS).values[0], _DIGITAL_SILENCE_DB)
-    for track, periods in ((f0, _PITCH_PERIODS), (intensity, _INTENSITY_PERIODS)):
-        overhanging = math.ceil(periods / floor / 2 / FRAME_SECONDS)
+        intensity[first:stop] = intensity_db(_around(waveform, first, stop, intensity_reach), waveform.rate, floor, hop)
+    for track, reach in ((f0, pitch_reach), (intensity, intensity_reach)):
+        overhanging = math.ceil(reach / hop)
         track[:overhanging] = track[-overhanging:] = np.nan
     return Contours(f0, intensity)
 
 
-def _around(waveform: Waveform, first: int, stop: int, window: Seconds) -> Floats:
-    """Praat centres its frames in a sound. In this one they are frames `first` to `stop`, so none is interpolated."""
-    reach = window / 2 + FRAME_SECONDS / 4
-    start, end = first * FRAME_SECONDS - reach, (stop - 1) * FRAME_SECONDS + reach
-    samples, lead = waveform.read(start, end), max(0, -round(start * waveform.rate))
-    return np.pad(samples, (lead, round(end * waveform.rate) - round(start * waveform.rate) - lead - len(samples)))
+def _around(waveform: Waveform, first: int, stop: int, reach: int) -> Floats:
+    """Frames `first` to `stop` with `reach` samples on each side, and silence past the recording's ends."""
+    hop = round(FRAME_SECONDS * waveform.rate)
+    start, end = first * hop - reach, (stop - 1) * hop + reach + 1
+    samples, lead = waveform.read(start / waveform.rate, end / waveform.rate), max(0, -start)
+    return np.pad(samples, (lead, end - start - lead - len(samples)))
 
 
 def _sound(samples: Floats, rate: float) -> parselmouth.Sound:
@@ -83,13 +87,18 @@ def _sound(samples: Floats, rate: float) -> parselmouth.Sound:
     return parselmouth.Sound(samples.astype(float), rate)
 
 
-def _for_pitch(samples: Floats, rate: int, ceiling: float) -> parselmouth.Sound:
+def _for_pitch(samples: Floats, waveform: Waveform, ceiling: float) -> parselmouth.Sound:
     """Half the rate takes half the time, and keeps enough harmonics of all but the highest voices."""
     import soxr
 
-    if ceiling * _FEWEST_HARMONICS > rate / 4:
-        return _sound(samples, rate)
-    return _sound(soxr.resample(samples, 2, 1, "MQ"), rate / 2)
+    rate = waveform.rate
+    if ceiling * _FEWEST_HARMONICS <= rate / 4:
+        samples, rate = soxr.resample(samples, 2, 1, "MQ"), rate // 2
+    # Praat searches pauses for a pitch that it then finds too quiet, but passes over digital silence.
+    starts = np.arange(0, len(samples), round(FRAME_SECONDS * rate))
+    is_loud = np.maximum.reduceat(np.abs(samples), starts) > _SURELY_SILENT * waveform.peak
+    is_heard = np.convolve(is_loud, np.ones(2 * _SILENCE_MARGIN_FRAMES + 1), "same") > 0
+    return _sound(samples * np.repeat(is_heard, np.diff(starts, append=len(samples))), rate)
 
 
 def _pitch(

@@ -23,6 +23,7 @@ STATISTICS = {
 }
 UNITS = {"f0": "semitones", "intensity": "dB"}
 _TITLES = {"f0": "F0", "intensity": "intensity"}
+_QUANTILES = np.array([0.01, 0.5, 0.99])
 _FEWEST_FRAMES = 3
 _WORD_SECONDS = 0.3
 # Praat's tracker puts one unvoiced frame into a jump, which costs it less than the jump itself.
@@ -97,7 +98,8 @@ def statistics(values: Floats) -> list[float]:
     if len(known) < _FEWEST_FRAMES:
         return [np.nan] * len(STATISTICS)
     values, times = values[known], (known - known.mean()) * FRAME_SECONDS
-    low, median, high = np.quantile(values, [0.01, 0.5, 0.99])
+    # As np.quantile, which takes ten times as long on so few values.
+    low, median, high = np.interp(_QUANTILES * (len(values) - 1), np.arange(len(values)), np.sort(values))
     return [
         values.mean(),
         values.std(),
