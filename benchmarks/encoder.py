@@ -62,19 +62,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--split", default="dev", help="of TED; choose on dev, and read test only to report")
+    parser.add_argument("--split", default="dev", help="of TED; on any other, only the default stride is run")
     parser.add_argument("--documents", type=int)
     arguments = parser.parse_args()
+    sides = SIDES if arguments.split == "dev" else (PAPER, ("int8", WindowSettings().stride))
     torch.set_num_threads(1)
     model = load_model()
     graphs = {"int8": model.encoder.graph, "fp32": in_full_precision(model.encoder, arguments.checkpoint)}
-    seconds, counts = dict.fromkeys(SIDES, 0.0), {side: [] for side in SIDES}
+    seconds, counts = dict.fromkeys(sides, 0.0), {side: [] for side in sides}
     for source in sources_of(arguments.data / f"ted/{arguments.split}.jsonl.gz", limit=arguments.documents):
         document = untimed(source.document)
         table = sentence_table(Material(document, split_sentences(document, model.find_sentence_ends), None))
         texts, words = table["text"].tolist(), table["word_count"].to_numpy()
         timed = {precision: Timed(graph) for precision, graph in graphs.items()}
-        for side in SIDES if document.breaks else ():
+        for side in sides if document.breaks else ():
             precision, stride = side
             graph = timed[precision]
             graph.charges.clear()
@@ -82,7 +83,7 @@ def main() -> None:
             seconds[side] += sum(graph.charges)
             counts[side].append(Segmenter(model.fusion, table, encoded, words, BreakSettings()).counts())
     print(f"{len(counts[PAPER])} talks")
-    for side in SIDES:
+    for side in sides:
         print(
             f"{side[0]}, SS-{side[1]}: {seconds[side]:.0f} s, {seconds[PAPER] / seconds[side]:.1f} times as fast, "
             f"k-kappa {scores(counts[side])['k_kappa']:.4f}, gain {gain(counts[side], counts[PAPER])}"

@@ -30,7 +30,7 @@ _CHUNK_FRAMES = 6000
 _MARGIN_FRAMES = 50
 # The length of Praat's window, in periods of the lowest pitch.
 _PITCH_PERIODS = 3
-_CANDIDATES = 6
+_CANDIDATES = 8
 _OCTAVE_JUMP_COST = 2.0
 _SILENCE_THRESHOLD = 0.03
 _SURELY_SILENT = 0.02

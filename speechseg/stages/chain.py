@@ -39,7 +39,7 @@ from speechseg.text.sentences import Sentences, split_sentences
 from speechseg.version import __version__
 
 # Raise a stage's number when a change to its code alters its result.
-_VERSIONS = {"read": 1, "contours": 4, "features": 4, "annotate": 1, "encode": 1, "segment": 1}
+_VERSIONS = {"read": 1, "contours": 5, "features": 4, "annotate": 1, "encode": 1, "segment": 1}
 
 
 class _Chain:
