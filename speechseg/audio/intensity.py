@@ -1,4 +1,4 @@
-"""Praat's intensity contour, as matrix products: the same values in a tenth of the time."""
+"""Praat's intensity contour, as matrix products: the same values in a third of the time."""
 
 from __future__ import annotations
 
