@@ -1,11 +1,16 @@
+import io
+from unittest import mock
+
 import av
 import numpy as np
 import pytest
 import soundfile
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from speechseg import SpeechsegError
 from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
-from speechseg.audio.decoding import open_waveform
+from speechseg.audio.decoding import Waveform, open_waveform
 from tests.builders import silence, voice, write
 
 
@@ -31,6 +36,18 @@ def test_a_glide_is_followed_across_the_seam_between_chunks(tmp_path):
     contours = contours_of(tmp_path / "a.wav", np.concatenate([silence(59), voice((120, 200), 2), silence(1)]))
     assert semitones_off(contours.f0_hz[5905:6095], np.geomspace(120, 200, 201)[5:195]).max() < 0.05
     assert np.isnan(contours.f0_hz[:5890]).all()
+
+
+@settings(max_examples=25)
+@given(st.floats(75, 550), st.floats(0.002, 1.5))
+def test_any_length_and_voice_gets_a_frame_every_ten_milliseconds(hertz, seconds):
+    # Above 550 Hz, the made-up voice's top harmonic would alias at this rate.
+    waveform = Waveform(io.BytesIO(), ANALYSIS_RATE)
+    waveform.append(voice(hertz, seconds, ANALYSIS_RATE))
+    with mock.patch("speechseg.audio.contours._CHUNK_FRAMES", 50):
+        contours = measure_contours(waveform)
+    assert len(contours.f0_hz) == len(contours.intensity_db) == pytest.approx(100 * seconds + 0.5, abs=0.52)
+    assert (semitones_off(contours.f0_hz[8:-8], hertz) < 0.2).all()
 
 
 def test_a_soft_voice_is_heard_and_the_hum_in_a_pause_is_not(tmp_path):
