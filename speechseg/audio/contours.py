@@ -14,8 +14,6 @@ from speechseg.audio.intensity import intensity_db, window_reach
 from speechseg.document import Seconds
 
 if TYPE_CHECKING:
-    import parselmouth
-
     from speechseg.audio.decoding import Waveform
 
 FRAME_SECONDS = 0.01
@@ -31,6 +29,7 @@ _MARGIN_FRAMES = 50
 # The length of Praat's window, in periods of the lowest pitch.
 _PITCH_PERIODS = 3
 _CANDIDATES = 8
+_PRAATS_JUMP_COST = 0.35
 _OCTAVE_JUMP_COST = 2.0
 _SILENCE_THRESHOLD = 0.03
 _SURELY_SILENT = 0.02
@@ -56,15 +55,16 @@ def measure_contours(waveform: Waveform, speech: Sequence[Sequence[tuple[Seconds
     ceiling = max((high for _, high in ranges), default=_FIRST_PASS[1])
     count = int(waveform.duration / FRAME_SECONDS) + 1
     f0, intensity = np.empty((2, count), np.float32)
-    hop = round(FRAME_SECONDS * waveform.rate)
+    hop = _hop(waveform.rate)
     # Praat centres its frames in a sound. With this much on each side they fall on ours, and none is interpolated.
     pitch_reach = round((_PITCH_PERIODS / floor / 2 + FRAME_SECONDS / 4) * waveform.rate)
     intensity_reach = window_reach(waveform.rate, floor)
     for first in range(0, count, _CHUNK_FRAMES):
         stop = min(first + _CHUNK_FRAMES, count)
         samples = _around(waveform, first - _MARGIN_FRAMES, stop + _MARGIN_FRAMES, pitch_reach)
-        sound = _for_pitch(samples, waveform, ceiling)
-        hertz = _pitch(sound, floor, ceiling, waveform.peak, FRAME_SECONDS, octave_jump_cost=_OCTAVE_JUMP_COST)
+        samples, rate = _at_pitch_rate(samples, waveform.rate, ceiling)
+        samples = _with_silent_pauses(samples, rate, waveform.peak)
+        hertz = _pitch(samples, rate, floor, ceiling, waveform.peak, FRAME_SECONDS, _OCTAVE_JUMP_COST)
         f0[first:stop] = hertz[_MARGIN_FRAMES:-_MARGIN_FRAMES]
         intensity[first:stop] = intensity_db(_around(waveform, first, stop, intensity_reach), waveform.rate, floor, hop)
     for track, reach in ((f0, pitch_reach), (intensity, intensity_reach)):
@@ -73,46 +73,49 @@ def measure_contours(waveform: Waveform, speech: Sequence[Sequence[tuple[Seconds
     return Contours(f0, intensity)
 
 
+def _hop(rate: int) -> int:
+    return round(FRAME_SECONDS * rate)
+
+
 def _around(waveform: Waveform, first: int, stop: int, reach: int) -> Floats:
     """Frames `first` to `stop` with `reach` samples on each side, and silence past the recording's ends."""
-    hop = round(FRAME_SECONDS * waveform.rate)
+    hop = _hop(waveform.rate)
     start, end = first * hop - reach, (stop - 1) * hop + reach + 1
     samples, lead = waveform.read(start / waveform.rate, end / waveform.rate), max(0, -start)
     return np.pad(samples, (lead, end - start - lead - len(samples)))
 
 
-def _sound(samples: Floats, rate: float) -> parselmouth.Sound:
-    import parselmouth
-
-    return parselmouth.Sound(samples.astype(float), rate)
-
-
-def _for_pitch(samples: Floats, waveform: Waveform, ceiling: float) -> parselmouth.Sound:
+def _at_pitch_rate(samples: Floats, rate: int, ceiling: float) -> tuple[Floats, int]:
     """Half the rate takes half the time, and keeps enough harmonics of all but the highest voices."""
     import soxr
 
-    rate = waveform.rate
-    if ceiling * _FEWEST_HARMONICS <= rate / 4:
-        samples, rate = soxr.resample(samples, 2, 1, "MQ"), rate // 2
-    # Praat searches pauses for a pitch that it then finds too quiet, but passes over digital silence.
-    starts = np.arange(0, len(samples), round(FRAME_SECONDS * rate))
-    is_loud = np.maximum.reduceat(np.abs(samples), starts) > _SURELY_SILENT * waveform.peak
+    if ceiling * _FEWEST_HARMONICS > rate / 4:
+        return samples, rate
+    return soxr.resample(samples, 2, 1, "MQ"), rate // 2
+
+
+def _with_silent_pauses(samples: Floats, rate: int, peak: float) -> Floats:
+    """Praat searches pauses for a pitch that it then finds too quiet, but passes over digital silence."""
+    starts = np.arange(0, len(samples), _hop(rate))
+    is_loud = np.maximum.reduceat(np.abs(samples), starts) > _SURELY_SILENT * peak
     is_heard = np.convolve(is_loud, np.ones(2 * _SILENCE_MARGIN_FRAMES + 1), "same") > 0
-    return _sound(samples * np.repeat(is_heard, np.diff(starts, append=len(samples))), rate)
+    return np.asarray(samples * np.repeat(is_heard, np.diff(starts, append=len(samples))))
 
 
 def _pitch(
-    sound: parselmouth.Sound, floor: float, ceiling: float, peak: float, step: Seconds, **costs: float
+    samples: Floats, rate: int, floor: float, ceiling: float, peak: float, step: Seconds, jump_cost: float
 ) -> Floats:
+    import parselmouth
+
     # Praat judges silence against the loudest sample it is given, which must be the whole recording's.
-    own_peak = float(np.abs(sound.values).max())
-    pitch = sound.to_pitch_ac(
+    own_peak = float(np.abs(samples).max())
+    pitch = parselmouth.Sound(samples.astype(float), rate).to_pitch_ac(
         time_step=step,
         pitch_floor=floor,
         pitch_ceiling=ceiling,
         max_number_of_candidates=_CANDIDATES,
+        octave_jump_cost=jump_cost,
         silence_threshold=min(1.0, _SILENCE_THRESHOLD * peak / own_peak) if own_peak else 1.0,
-        **costs,
     )
     hertz = pitch.selected_array["frequency"]
     return np.where(hertz > 0, hertz, np.nan)
@@ -129,7 +132,9 @@ def _pitch_range(waveform: Waveform, spans: Sequence[tuple[Seconds, Seconds]]) -
     for index in np.unique(np.linspace(0, len(pieces) - 1, min(len(pieces), _SAMPLES_A_SPEAKER)).astype(int)):
         samples = waveform.read(*pieces[index])
         if len(samples) / waveform.rate > _SHORTEST_SAMPLE_SECONDS:
-            found.append(_pitch(_sound(samples, waveform.rate), *_FIRST_PASS, waveform.peak, 2 * FRAME_SECONDS))
+            found.append(
+                _pitch(samples, waveform.rate, *_FIRST_PASS, waveform.peak, 2 * FRAME_SECONDS, _PRAATS_JUMP_COST)
+            )
     hertz = np.concatenate(found)
     if np.sum(~np.isnan(hertz)) < 5:
         return None

@@ -13,13 +13,17 @@ _REFERENCE_POWER = 4e-10
 
 def window_reach(rate: int, floor: float) -> int:
     """The samples on each side of a frame's centre, for a voice whose lowest pitch is `floor`."""
-    return int(_PERIODS / 2 / floor * rate)
+    return int(_half_window(rate, floor))
+
+
+def _half_window(rate: int, floor: float) -> float:
+    return _PERIODS / 2 / floor * rate
 
 
 def intensity_db(samples: Floats, rate: int, floor: float, hop: int) -> Floats:
     """A frame every `hop` samples, the first `window_reach` in. Digital silence is 0 dB, where Praat gives -300."""
     reach = window_reach(rate, floor)
-    places = np.arange(-reach, reach + 1) / (_PERIODS / 2 / floor * rate)
+    places = np.arange(-reach, reach + 1) / _half_window(rate, floor)
     window = np.i0(_KAISER_BETA * np.sqrt(1 - np.minimum(places**2, 1)))
     wide = samples.astype(float)
     # Each frame is taken from its own plain mean, which removes a recorder's offset.

@@ -159,12 +159,11 @@ def _columns() -> Iterator[Column]:
     for name, unit in UNITS.items():
         title = _TITLES[name]
         for own in statistic_columns(name, "sentence"):
-            column, own_unit = own.name, own.unit
             yield own
-            yield Column(f"{column}_prev", "The same for the sentence before.", own_unit)
-            yield Column(f"{column}_next", "The same for the sentence after.", own_unit)
-            yield Column(f"{column}_prev_diff", "This sentence's value less the one before.", own_unit)
-            yield Column(f"{column}_next_diff", "The next sentence's value less this one's.", own_unit)
+            yield Column(f"{own.name}_prev", "The same for the sentence before.", own.unit)
+            yield Column(f"{own.name}_next", "The same for the sentence after.", own.unit)
+            yield Column(f"{own.name}_prev_diff", "This sentence's value less the one before.", own.unit)
+            yield Column(f"{own.name}_next_diff", "The next sentence's value less this one's.", own.unit)
         yield Column(f"{name}_first_word", f"Mean {title} of the first word.", unit)
         yield Column(f"{name}_last_word", f"Mean {title} of the last word.", unit)
         yield Column(f"{name}_word_diff", "The first word's mean less the last word's.", unit)

@@ -41,7 +41,7 @@ def _two_histograms(axes: Axes, findings: Findings, column: str) -> None:
         label = f"{'between' if is_break else 'within'} paragraphs: median {own.median():.2f}"
         shares = np.full(len(own), 1 / len(own))
         axes.hist(own.clip(low, high), edges, weights=shares, alpha=0.6, label=label, color=f"C{int(bool(is_break))}")
-    # The top quarter is left to the legend.
+    # The top fifth is left to the legend.
     axes.set(ylabel="share of gaps", ylim=(0, 1.25 * axes.get_ylim()[1]))
 
 
