@@ -1,0 +1,117 @@
+"""version1/ holds what release 7ea073d wrote. Those files are never made again: later code must agree with them.
+
+The adapted model is tiny, and was fitted on made-up text and the synthetic sample.
+"""
+
+import inspect
+import json
+import re
+import shutil
+from pathlib import Path
+
+import docx
+import pandas as pd
+import pytest
+from praatio import textgrid
+from typer.main import get_command
+
+import speechseg
+from speechseg.cli.arguments import app
+from speechseg.settings import all_keys
+from speechseg.stages.recipe import Recipe
+from tests.builders import TALK_TEXT
+
+STORED = Path(__file__).parent / "version1"
+ADAPTED = STORED / "adapted-model"
+SURFACE, PREDICTIONS = (json.loads((STORED / name).read_bytes()) for name in ("surface.json", "predictions.json"))
+UNPUNCTUATED = re.sub(r'[.,?!"]', "", " ".join(TALK_TEXT.lower().split()))
+# int8 arithmetic differs a little between processors.
+TOLERANCE = 0.01
+
+
+@pytest.mark.parametrize("case", PREDICTIONS)
+def test_break_probabilities_and_paragraphs(case, talk):
+    model, form = case.split("/")
+    arguments = {
+        "audio": {"source": talk.parent},
+        "times": {"source": talk.parent, "use_audio": False},
+        "text": {"text": TALK_TEXT},
+        "unpunctuated": {"text": UNPUNCTUATED, "punctuate": True},
+    }[form]
+    transcript = speechseg.paragraph(model=ADAPTED if model == "adapted" else None, **arguments)
+    expected = PREDICTIONS[case]
+    probabilities = [sentence.break_probability for sentence in transcript.sentences[:-1]]
+    assert probabilities == pytest.approx(expected["probabilities"], abs=TOLERANCE)
+    assert [len(paragraph.words) for paragraph in transcript.paragraphs] == expected["paragraph_words"]
+    assert transcript.text == expected.get("text", transcript.text)
+
+
+def content(path):
+    if path.suffix == ".docx":
+        return [[(run.text, run.bold) for run in block.runs] for block in docx.Document(str(path)).paragraphs]
+    if path.suffix == ".TextGrid":
+        return {tier.name: tier.entries for tier in textgrid.openTextgrid(str(path), includeEmptyIntervals=True).tiers}
+    return re.sub(r'(?<="break_probability": )[\d.]+', "P", path.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("suffix", ["txt", "md", "json", "jsonl", "docx", "vtt", "srt", "TextGrid"])
+def test_output_formats(suffix, cli, tmp_path):
+    cli("paragraph", STORED / "dialogue.vtt", "-o", "out", "-f", suffix, "--timestamps", "--model", ADAPTED)
+    assert content(tmp_path / f"out/dialogue.{suffix}") == content(STORED / f"results/dialogue.{suffix}")
+
+
+@pytest.mark.parametrize("suffix", ["json", "TextGrid"])
+def test_stored_results_open_whole(suffix, tmp_path):
+    stored = shutil.copy(STORED / f"results/dialogue.{suffix}", tmp_path)
+    expected = re.sub(r"\[[\d:]+\] ", "", content(STORED / "results/dialogue.txt")).strip()
+    assert speechseg.paragraph(stored, keep_breaks=True).text == expected
+
+
+@pytest.mark.parametrize(("level", "every"), [("sentence", 4), ("word", 10), ("frame", 200)])
+def test_tables(level, every, talk):
+    expected = pd.read_parquet(STORED / f"{level}s.parquet")
+    table = speechseg.features(talk.parent, level=level, model=ADAPTED).iloc[::every].reset_index(drop=True)
+    pd.testing.assert_frame_equal(table[expected.columns], expected, atol=TOLERANCE)
+    assert table.attrs["units"].items() >= expected.attrs["units"].items()
+
+
+def test_a_stored_table_gives_a_report(cli, tmp_path):
+    pytest.importorskip("matplotlib", reason="the [report] extra is not installed")
+    assert cli("report", STORED / "sentences.csv", "-o", "report.html").code == 0
+    assert "Gaps between sentences: 5." in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("command", SURFACE["flags"])
+def test_flags(command):
+    flags = {flag for option in get_command(app).commands[command].params for flag in option.opts}
+    assert flags >= set(SURFACE["flags"][command])
+
+
+def test_recipe_keys():
+    assert set(all_keys(Recipe)) >= set(SURFACE["recipe_keys"])
+
+
+@pytest.mark.parametrize("name", SURFACE["functions"])
+def test_arguments(name):
+    parameters, before = inspect.signature(getattr(speechseg, name)).parameters, SURFACE["functions"][name]
+    assert set(parameters) >= set(before)
+    positional = [own for own in before if parameters[own].kind != inspect.Parameter.KEYWORD_ONLY]
+    assert list(parameters)[: len(positional)] == positional
+
+
+def test_the_keys_of_a_run_report(cli, tmp_path):
+    cli("paragraph", STORED / "dialogue.vtt", "-o", "out", "--report", "report.json")
+    report, before = (
+        json.loads(path.read_bytes()) for path in (tmp_path / "report.json", STORED / "results/state/report.json")
+    )
+    assert report.keys() >= before.keys()
+    assert report["recordings"][0].keys() >= before["recordings"][0].keys()
+
+
+def test_a_recipe_with_its_pipeline_file(cli, tmp_path):
+    result = cli("run", STORED / "recipe.yaml", f"pipeline={STORED / 'pipelines/paragraph.yaml'}")
+    assert result.code == 0
+    assert "warning" not in result.err
+    assert (tmp_path / "runs/ted/synthetic_talk.txt").read_text(encoding="utf-8").split() == TALK_TEXT.split()
+    assert pd.read_parquet(tmp_path / "runs/ted/features.parquet")["f0_mean"].notna().all()
+    assert json.loads((tmp_path / "runs/ted/scores.json").read_bytes()).keys() >= set(SURFACE["scores"])

@@ -1,0 +1,3 @@
+# Scores alone.
+version: 1
+stages: [read, contours, features, encode, segment, evaluate]
