@@ -20,11 +20,11 @@ import soundfile
 
 from speechseg.audio.alignment import align
 from speechseg.audio.chunking import quiet_chunks
-from speechseg.audio.decoding import open_waveform
-from speechseg.document import Document, Word
+from speechseg.audio.load import open_waveform
+from speechseg.core.document import Document, Word
 from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
-from speechseg.io.spelling import spoken_forms
+from speechseg.text.spelling import spoken_forms
 
 RATE = 16000
 Aligner = Callable[[Document, Path], tuple[Document, float]]

@@ -21,25 +21,25 @@ import numpy as np
 from common import as_source, segmented, sources_of, untimed
 from nltk.tokenize import TextTilingTokenizer
 
-from speechseg.document import Document
-from speechseg.evaluation.comparison import compare
+from speechseg.core.document import Document
 from speechseg.evaluation.metrics import Counts, report, scores
-from speechseg.measures.material import Material
-from speechseg.papers.embeddings import Embedder
-from speechseg.text.lexicon import STOP_WORDS
+from speechseg.evaluation.scoring import compare
+from speechseg.featurizers.context import FeatureContext
 from speechseg.text.sentences import split_sentences
+from speechseg.text.tokens import STOP_WORDS
+from speechseg.workflows.weswin.embeddings import Embedder
 
 DEV_DOCUMENTS = {"ted": 12, "ocw": 4}
-Method = Callable[[Material, Sequence[Any]], list[Sequence[int]]]
+Method = Callable[[FeatureContext, Sequence[Any]], list[Sequence[int]]]
 """For each of some settings, the words that open paragraphs."""
 
 
-def text_tiling(material: Material, settings: Sequence[tuple[int, int]]) -> list[Sequence[int]]:
+def text_tiling(context: FeatureContext, settings: Sequence[tuple[int, int]]) -> list[Sequence[int]]:
     """NLTK breaks only at blank lines, so every sentence is given one."""
 
     def breaks(words: int, blocks: int) -> list[int]:
         try:
-            tiles = TextTilingTokenizer(words, blocks, stopwords=STOP_WORDS).tokenize("\n\n".join(material.texts))
+            tiles = TextTilingTokenizer(words, blocks, stopwords=STOP_WORDS).tokenize("\n\n".join(context.texts))
         except (ValueError, IndexError):  # Too short for it.
             return []
         return list(accumulate(len(tile.split()) for tile in tiles[:-1]))
@@ -47,23 +47,23 @@ def text_tiling(material: Material, settings: Sequence[tuple[int, int]]) -> list
     return [breaks(*setting) for setting in settings]
 
 
-def embedding_chunker(embed: Embedder, material: Material, percentiles: Sequence[int]) -> list[Sequence[int]]:
+def embedding_chunker(embed: Embedder, context: FeatureContext, percentiles: Sequence[int]) -> list[Sequence[int]]:
     """Break where neighbouring sentences are further apart than a percentile of the document's distances."""
-    distances = np.array([1 - before @ after for before, after in pairwise(embed(material.texts))])
-    gaps = np.array(material.sentences.edges[1:-1])
+    distances = np.array([1 - before @ after for before, after in pairwise(embed(context.texts))])
+    gaps = np.array(context.sentences.edges[1:-1])
     return [gaps[distances > np.percentile(distances, share)].tolist() if len(gaps) else [] for share in percentiles]
 
 
-def pause_rule(material: Material, seconds: Sequence[float]) -> list[Sequence[int]]:
-    gaps = np.array(material.sentences.edges[1:-1])
-    return [gaps[material.spans.pauses[:-1] >= least].tolist() for least in seconds]
+def pause_rule(context: FeatureContext, seconds: Sequence[float]) -> list[Sequence[int]]:
+    gaps = np.array(context.sentences.edges[1:-1])
+    return [gaps[context.spans.pauses[:-1] >= least].tolist() for least in seconds]
 
 
 def counts_of(method: Method, settings: Sequence[Any], documents: Sequence[Document]) -> list[Sequence[Counts]]:
     found = [
         [
             compare(document, Document(document.id, document.words, tuple(breaks)))
-            for breaks in method(Material(document, split_sentences(document), None), settings)
+            for breaks in method(FeatureContext(document, split_sentences(document), None), settings)
         ]
         for document in documents
     ]

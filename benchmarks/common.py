@@ -6,27 +6,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from speechseg.document import Document, Word
+from speechseg.batch.config import SEGMENTING, JobConfig, Result
+from speechseg.batch.jobs import Job, gather
+from speechseg.batch.runner import Batch
+from speechseg.core.document import Document, Word
 from speechseg.io.discovery import Recording, find_recordings
 from speechseg.settings import Options
-from speechseg.stages.batch import Batch
-from speechseg.stages.plan import SEGMENTING, Plan, Result
-from speechseg.stages.sources import Source, gather
 
 
-def sources_of(*paths: Path, limit: int | None = None) -> list[Source]:
+def sources_of(*paths: Path, limit: int | None = None) -> list[Job]:
     return gather(find_recordings(paths), keep_marks=False, limit=limit)
 
 
-def as_source(document: Document, audio: Path | None = None) -> Source:
-    return Source(Recording(Path(document.id), audio=(audio,) if audio else ()), document)
+def as_source(document: Document, audio: Path | None = None) -> Job:
+    return Job(Recording(Path(document.id), audio=(audio,) if audio else ()), document)
 
 
 def untimed(document: Document) -> Document:
     return replace(document, words=tuple(Word(word.text, speaker=word.speaker) for word in document.words))
 
 
-def segmented(sources: Sequence[Source], cache: Path | None, refresh: Sequence[str] = ()) -> list[Result]:
+def segmented(sources: Sequence[Job], cache: Path | None, refresh: Sequence[str] = ()) -> list[Result]:
     """With the default settings, and with each result's table and counts."""
-    plan = Plan((*SEGMENTING, "evaluate"), Options(), None, cache, frozenset(refresh), frozenset(["table"]))
+    plan = JobConfig((*SEGMENTING, "evaluate"), Options(), None, cache, frozenset(refresh), frozenset(["table"]))
     return list(Batch(warns=False).run(sources, plan, "benchmark"))

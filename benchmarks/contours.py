@@ -23,7 +23,7 @@ def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, np.nda
     import soundfile
 
     from speechseg.audio.contours import ANALYSIS_RATE, FRAME_SECONDS, measure_contours
-    from speechseg.audio.decoding import open_waveform
+    from speechseg.audio.load import open_waveform
 
     sound = parselmouth.Sound(str(path))
     began = time.monotonic()
@@ -49,7 +49,7 @@ def main() -> None:
     import soundfile
     from common import sources_of
 
-    from speechseg.audio.decoding import open_waveform
+    from speechseg.audio.load import open_waveform
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)

@@ -20,10 +20,10 @@ from common import sources_of, untimed
 from safetensors.torch import load_file
 
 from speechseg.evaluation.metrics import gain, scores
-from speechseg.measures.material import Material
-from speechseg.measures.table import sentence_table
-from speechseg.models.bundle import load_model
+from speechseg.featurizers.context import FeatureContext
+from speechseg.featurizers.table import sentence_table
 from speechseg.models.encoder import Encoder, Graph
+from speechseg.models.model import load_model
 from speechseg.segmenter import Segmenter
 from speechseg.settings import BreakSettings, WindowSettings
 from speechseg.text.sentences import split_sentences
@@ -72,7 +72,7 @@ def main() -> None:
     seconds, counts = dict.fromkeys(sides, 0.0), {side: [] for side in sides}
     for source in sources_of(arguments.data / f"ted/{arguments.split}.jsonl.gz", limit=arguments.documents):
         document = untimed(source.document)
-        table = sentence_table(Material(document, split_sentences(document, model.find_sentence_ends), None))
+        table = sentence_table(FeatureContext(document, split_sentences(document, model.find_sentence_ends), None))
         texts, words = table["text"].tolist(), table["word_count"].to_numpy()
         timed = {precision: Timed(graph) for precision, graph in graphs.items()}
         for side in sides if document.breaks else ():

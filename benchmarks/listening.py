@@ -18,17 +18,17 @@ import pandas as pd
 import soundfile
 from common import as_source, segmented, sources_of, untimed
 
-from speechseg.audio.decoding import open_waveform
-from speechseg.document import Document
+from speechseg.audio.load import open_waveform
+from speechseg.batch.jobs import Job, read_transcripts
+from speechseg.core.document import Document
 from speechseg.evaluation.metrics import gain, scores
 from speechseg.io.loading import is_timed
-from speechseg.io.matching import retime
-from speechseg.stages.sources import Source, read_transcripts
+from speechseg.text.matching import retime
 
 RATE = 16000
 
 
-def compare(title: str, forms: Mapping[str, Sequence[Source]], cache: Path) -> None:
+def compare(title: str, forms: Mapping[str, Sequence[Job]], cache: Path) -> None:
     """The first form is the one that the others are set against."""
     first = None
     for name, sources in forms.items():
@@ -53,16 +53,16 @@ def on_whispers_times(document: Document, heard: Sequence[object]) -> Document:
     return replace(document, words=tuple(retime([word.text for word in document.words], heard).words))
 
 
-def recorded_forms(sources: Sequence[Source], asr_model: str, cache: Path, folder: Path) -> dict[str, list[Source]]:
+def recorded_forms(sources: Sequence[Job], asr_model: str, cache: Path, folder: Path) -> dict[str, list[Job]]:
+    from speechseg.batch.config import SEGMENTING, JobConfig
+    from speechseg.batch.runner import Batch
     from speechseg.settings import Options
-    from speechseg.stages.batch import Batch
-    from speechseg.stages.plan import SEGMENTING, Plan
 
     documents, sounds = [read_transcripts(source)[0] for source in sources], [source.audio for source in sources]
     alone = [
         replace(as_source(document, audio), document=None) for document, audio in zip(documents, sounds, strict=True)
     ]
-    plan = Plan(SEGMENTING, Options(asr_model=asr_model), cache=cache, returns=frozenset(["transcript"]))
+    plan = JobConfig(SEGMENTING, Options(asr_model=asr_model), cache=cache, returns=frozenset(["transcript"]))
     heard = [result.transcript.words for result in Batch(warns=False).run(alone, plan, "transcribe")]
     whispered = [on_whispers_times(*pair) for pair in zip(documents, heard, strict=True)]
     return {

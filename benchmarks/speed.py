@@ -33,7 +33,7 @@ RATE = 44100
 def write_recording(talk: Path, hours: float, stem: Path, suffix: str = ".flac") -> None:
     import soundfile
 
-    from speechseg.audio.decoding import open_waveform
+    from speechseg.audio.load import open_waveform
 
     words = [
         word for segment in json.loads(talk.with_suffix(".json").read_bytes())["segments"] for word in segment["words"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from speechseg.document import Paragraph, Sentence, Transcript, Word
+from speechseg.core.document import Paragraph, Sentence, Transcript, Word
 from speechseg.errors import SpeechsegError, SpeechsegWarning
 from speechseg.version import __version__
 

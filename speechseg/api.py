@@ -11,21 +11,21 @@ from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
-from speechseg.document import Transcript
+from speechseg.batch.chain import run_source
+from speechseg.batch.config import SEGMENTING, JobConfig, Result
+from speechseg.batch.jobs import Job, gather
+from speechseg.batch.tables import TableRequest
+from speechseg.core.document import Transcript
 from speechseg.errors import SpeechsegError, SpeechsegWarning
+from speechseg.featurizers.export import about
 from speechseg.io.atomic import write_atomically
-from speechseg.io.cues import text_of
 from speechseg.io.discovery import Recording, find_recordings
 from speechseg.io.loading import as_document
+from speechseg.io.raw import text_of
 from speechseg.io.readers import plain
 from speechseg.io.writers import WRITERS, format_names
 from speechseg.io.writers.extras import Extras
-from speechseg.measures.dump import about
 from speechseg.settings import Linguistics, Options, checked
-from speechseg.stages.chain import run_source
-from speechseg.stages.plan import SEGMENTING, Plan, Result
-from speechseg.stages.sources import Source, gather
-from speechseg.stages.tables import Dump
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -59,7 +59,9 @@ def paragraph(
     sources = [_from_text(text)] if text is not None else gather(find_recordings(_paths(source or audio or "")))
     if audio is not None:
         sources = [replace(one, recording=replace(one.recording, audio=(Path(audio),))) for one in sources]
-    results = _run(sources, Plan(SEGMENTING, options, returns=frozenset(["transcript"]))) if len(sources) == 1 else []
+    results = (
+        _run(sources, JobConfig(SEGMENTING, options, returns=frozenset(["transcript"]))) if len(sources) == 1 else []
+    )
     if len(results) != 1:
         raise SpeechsegError(source, "it holds several recordings", "Call paragraph() for each, or features() for all.")
     assert results[0].transcript is not None
@@ -80,7 +82,9 @@ def features(
     """A row for each sentence, word or frame of these files or folders. `groups` names feature sets of Lai et al."""
     linguistics = Linguistics.of(stanza_models, language_model)
     options, names = _options(model, asr_model, use_audio=use_audio), [groups] if isinstance(groups, str) else groups
-    dump = Dump.of(options, None, level, names, linguistics, lambda text: warnings.warn(text, SpeechsegWarning, 5))
+    dump = TableRequest.of(
+        options, None, level, names, linguistics, lambda text: warnings.warn(text, SpeechsegWarning, 5)
+    )
     columns, tables = dump.tables(_run(gather(find_recordings(_paths(inputs))), dump.plan))
     table = pd.concat(tables, ignore_index=True)
     table.attrs = about(columns)
@@ -108,14 +112,14 @@ def _paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
     return [Path(path).expanduser() for path in paths]
 
 
-def _from_text(text: str) -> Source:
+def _from_text(text: str) -> Job:
     document = as_document(plain.read(text_of(text).replace("\r\n", "\n"))[0], "text", Path("text"))
     if not document.words:
         raise SpeechsegError("text", "it is empty", "Pass some words.")
-    return Source(Recording(PurePosixPath("text")), document)
+    return Job(Recording(PurePosixPath("text")), document)
 
 
-def _run(sources: Iterable[Source], plan: Plan) -> list[Result]:
+def _run(sources: Iterable[Job], plan: JobConfig) -> list[Result]:
     results = [result for source in sources for result in run_source(source, plan).results]
     for result in results:
         if result.notes:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from speechseg.document import Document, Word
+from speechseg.core.document import Document, Word
+from speechseg.featurizers.context import FeatureContext
+from speechseg.featurizers.table import sentence_table
 from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
-from speechseg.measures.material import Material
-from speechseg.measures.table import sentence_table
-from speechseg.stages.paragraphing import SAMPLE
 from speechseg.text.sentences import split_sentences
+from speechseg.workflows.paragraph import SAMPLE
 
 ROOT = Path(__file__).parent.parent
 TALK = SAMPLE / "synthetic_talk"
@@ -52,7 +52,7 @@ def timed(*rows):
 
 
 def table_of(document, contours=None):
-    return sentence_table(Material(document, split_sentences(document), contours))
+    return sentence_table(FeatureContext(document, split_sentences(document), contours))
 
 
 def voice(hertz, seconds, rate=16000, level=0.2):

@@ -3,7 +3,7 @@
 import json
 import random
 
-from speechseg.models.bundle import BUNDLED
+from speechseg.models.model import BUNDLED
 from tests.builders import write
 
 WORDS = ["tides", "rise", "fall", "moon", "pulls", "water", "slowly", "bread"]

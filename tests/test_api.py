@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 import speechseg
 from speechseg import SpeechsegError, SpeechsegWarning
-from speechseg.evaluation.comparison import as_prediction, compare
 from speechseg.evaluation.metrics import scores
+from speechseg.evaluation.scoring import as_prediction, compare
 from speechseg.io.writers import WRITERS
-from speechseg.models.bundle import BUNDLED
+from speechseg.models.model import BUNDLED
 from tests.builders import TALK_TEXT, load, write
 
 FLAT = " ".join(TALK_TEXT.split())

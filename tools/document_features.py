@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from speechseg.evaluation.reports import markdown_table
-from speechseg.measures import frames, words
-from speechseg.measures.declaration import Column
-from speechseg.measures.sets.catalogue import PARTS, SETS
-from speechseg.measures.table import COLUMNS, GROUPS, PREDICTIONS
+from speechseg.evaluation.tables import markdown_table
+from speechseg.featurizers import frames, words
+from speechseg.featurizers.extractor import Column
+from speechseg.featurizers.sets.catalogue import PARTS, SETS
+from speechseg.featurizers.table import COLUMNS, EXTRACTORS, PREDICTIONS
 
 PAGE = Path(__file__).parent.parent / "docs" / "features.md"
 INTRODUCTION = """# Features
@@ -54,7 +54,7 @@ def _sets() -> Iterator[str]:
 
 
 def page() -> str:
-    sections = [_section(f"{group.name.capitalize()} (needs {group.needs})", group.columns) for group in GROUPS]
+    sections = [_section(f"{group.name.capitalize()} (needs {group.needs})", group.columns) for group in EXTRACTORS]
     levels = [_section("Words", words.COLUMNS), _section("Frames", frames.COLUMNS)]
     return "\n".join(
         [INTRODUCTION, sections[0], _section("Predictions", PREDICTIONS), *sections[1:], *levels, *_sets()]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from speechseg.stages.paragraphing import SAMPLE
+from speechseg.workflows.paragraph import SAMPLE
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:

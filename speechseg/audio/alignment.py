@@ -12,23 +12,23 @@ from itertools import groupby
 from pathlib import Path
 
 from speechseg.audio.chunking import quiet_chunks
-from speechseg.audio.decoding import open_waveform
-from speechseg.audio.sphinx import RATE, Heard, Listener
-from speechseg.document import Document, Seconds
+from speechseg.audio.load import open_waveform
+from speechseg.audio.sphinx import RATE, SphinxAligner, TimedWord
+from speechseg.core.document import Document, Seconds
 from speechseg.errors import SpeechsegError
-from speechseg.io.matching import equal_runs
-from speechseg.io.spelling import spoken_forms
-from speechseg.text.marks import spoken_flags
+from speechseg.text.matching import equal_runs
+from speechseg.text.nonspeech import spoken_flags
+from speechseg.text.spelling import spoken_forms
 
 _CHUNK_SECONDS = 30
 _ANCHOR_WORDS = 3
 _CONTEXT_WORDS = 2
 _LONGEST_FORCED_SECONDS = 60
-_SLOWEST_SECONDS_A_WORD = 1.0
+_SLOWEST_SECONDS_PER_WORD = 1.0
 _SLACK_SECONDS = 2.5
-_FASTEST_WORDS_A_SECOND = 7
-_LEAST_ANCHORED = 0.2
-_WORTH_A_WARNING = 0.05
+_FASTEST_WORDS_PER_SECOND = 7
+_MIN_ANCHORED = 0.2
+_WORTH_PER_WARNING = 0.05
 
 
 class MismatchError(SpeechsegError):
@@ -45,19 +45,19 @@ def align(document: Document, audio: Path) -> tuple[Document, Seconds]:
     ]
     forms = [form[:100] for _, form in said]
     with open_waveform(audio, RATE) as waveform:
-        if len(forms) > _FASTEST_WORDS_A_SECOND * waveform.duration:
+        if len(forms) > _FASTEST_WORDS_PER_SECOND * waveform.duration:
             raise _too_short(audio, f"{waveform.duration:.1f} s cannot hold {len(texts)} words")
         if not forms:
             raise _mismatch(audio, 0)
-        listener = Listener(waveform, forms)
-        heard = [word for chunk in quiet_chunks(waveform, _CHUNK_SECONDS) for word in listener.recognise(*chunk)]
-        timed = _anchors(forms, heard)
-        if (share := sum(map(bool, timed)) / len(forms)) < _LEAST_ANCHORED:
+        aligner = SphinxAligner(waveform, forms)
+        hypothesis = [word for chunk in quiet_chunks(waveform, _CHUNK_SECONDS) for word in aligner.recognise(*chunk)]
+        timed = _anchors(forms, hypothesis)
+        if (share := sum(map(bool, timed)) / len(forms)) < _MIN_ANCHORED:
             raise _mismatch(audio, share)
         last, reached = max((at, word.end) for at, word in enumerate(timed) if word)
-        if len(forms) - last > max(20, 0.25 * len(forms), _FASTEST_WORDS_A_SECOND * (waveform.duration - reached)):
+        if len(forms) - last > max(20, 0.25 * len(forms), _FASTEST_WORDS_PER_SECOND * (waveform.duration - reached)):
             raise _too_short(audio, f"it ends {last / len(forms):.0%} of the way through the text")
-        _fill_gaps(forms, timed, listener, waveform.duration)
+        _fill_gaps(forms, timed, aligner, waveform.duration)
 
     words = [replace(word, start=None, end=None) for word in document.words]
     for index, group in groupby(zip(said, timed, strict=True), key=lambda pair: pair[0][0]):
@@ -66,7 +66,7 @@ def align(document: Document, audio: Path) -> tuple[Document, Seconds]:
             words[index], start=parts[0].start if parts[0] else None, end=parts[-1].end if parts[-1] else None
         )
     missing = timed.count(None) / len(timed)
-    notes = [f"{missing:.0%} of the words were not found in {audio.name}"] if missing > _WORTH_A_WARNING else []
+    notes = [f"{missing:.0%} of the words were not found in {audio.name}"] if missing > _WORTH_PER_WARNING else []
     return replace(document, words=tuple(words), notes=(*document.notes, *notes)), waveform.duration
 
 
@@ -80,34 +80,36 @@ def _mismatch(audio: Path, share: float) -> MismatchError:
     return MismatchError(audio, cause, "Check that both are the same recording, in English.")
 
 
-def _anchors(forms: Sequence[str], heard: Sequence[Heard]) -> list[Heard | None]:
-    runs = [run for run in equal_runs(forms, [word.word for word in heard]) if run[2] >= min(_ANCHOR_WORDS, len(forms))]
+def _anchors(forms: Sequence[str], hypothesis: Sequence[TimedWord]) -> list[TimedWord | None]:
+    runs = [
+        run for run in equal_runs(forms, [word.word for word in hypothesis]) if run[2] >= min(_ANCHOR_WORDS, len(forms))
+    ]
     places: list[int | None] = [None] * len(forms)
-    for first, heard_first, size in runs:
-        places[first : first + size] = range(heard_first, heard_first + size)
+    for first, hypothesis_first, size in runs:
+        places[first : first + size] = range(hypothesis_first, hypothesis_first + size)
     # Beside untranscribed speech the matching may scatter a run's last words, so runs grow back over them.
     used = set(places)
-    for first, heard_first, size in runs:
+    for first, hypothesis_first, size in runs:
         for at, step in ((first + size, 1), (first - 1, -1)):
-            place = at + heard_first - first
-            while 0 <= at < len(forms) and 0 <= place < len(heard) and places[at] is None and place not in used:
-                if forms[at] != heard[place].word:
+            place = at + hypothesis_first - first
+            while 0 <= at < len(forms) and 0 <= place < len(hypothesis) and places[at] is None and place not in used:
+                if forms[at] != hypothesis[place].word:
                     break
                 places[at] = place
                 used.add(place)
                 at, place = at + step, place + step
-    return [None if place is None else heard[place] for place in places]
+    return [None if place is None else hypothesis[place] for place in places]
 
 
-def _fill_gaps(forms: Sequence[str], timed: list[Heard | None], listener: Listener, duration: Seconds) -> None:
+def _fill_gaps(forms: Sequence[str], timed: list[TimedWord | None], aligner: SphinxAligner, duration: Seconds) -> None:
     gaps = [list(run) for is_timed, run in groupby(range(len(timed)), key=lambda at: bool(timed[at])) if not is_timed]
     for gap in gaps:
         first, stop = max(0, gap[0] - _CONTEXT_WORDS), min(len(timed), gap[-1] + 1 + _CONTEXT_WORDS)
         before, after = ([word for word in side if word] for side in (timed[first : gap[0]], timed[gap[-1] + 1 : stop]))
         first, stop = gap[0] - len(before), gap[-1] + 1 + len(after)
-        room = min(_LONGEST_FORCED_SECONDS, _SLACK_SECONDS + _SLOWEST_SECONDS_A_WORD * (stop - first))
+        room = min(_LONGEST_FORCED_SECONDS, _SLACK_SECONDS + _SLOWEST_SECONDS_PER_WORD * (stop - first))
         start = before[0].start if before else max(0.0, round(after[-1].end - room, 2))
         end = after[-1].end if after else min(duration, start + room)
         # More audio than the words could fill holds other speech, into which they must not be stretched.
-        if end - start <= room + 0.01 and stop - first <= _FASTEST_WORDS_A_SECOND * 2 * (end - start):
-            timed[first:stop] = listener.force(forms[first:stop], start, end) or timed[first:stop]
+        if end - start <= room + 0.01 and stop - first <= _FASTEST_WORDS_PER_SECOND * 2 * (end - start):
+            timed[first:stop] = aligner.force(forms[first:stop], start, end) or timed[first:stop]

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from speechseg.audio.decoding import Waveform
-from speechseg.document import Seconds
+from speechseg.audio.load import Waveform
+from speechseg.core.document import Seconds
 
 _QUIET_FRAMES = 25
 

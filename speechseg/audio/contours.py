@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from speechseg.arrays import Floats
 from speechseg.audio.intensity import intensity_db, window_reach
-from speechseg.document import Seconds
+from speechseg.core.arrays import Floats
+from speechseg.core.document import Seconds
 
 if TYPE_CHECKING:
-    from speechseg.audio.decoding import Waveform
+    from speechseg.audio.load import Waveform
 
 FRAME_SECONDS = 0.01
 ANALYSIS_RATE = 8000
@@ -22,8 +22,8 @@ ANALYSIS_RATE = 8000
 _FIRST_PASS = (70.0, 700.0)
 _SAMPLE_SECONDS = 0.5
 _SHORTEST_SAMPLE_SECONDS = 0.1
-_SAMPLES_A_SPEAKER = 240
-_FEWEST_HARMONICS = 5
+_SAMPLES_PER_SPEAKER = 240
+_MIN_HARMONICS = 5
 _CHUNK_FRAMES = 6000
 _MARGIN_FRAMES = 50
 # The length of Praat's window, in periods of the lowest pitch.
@@ -89,7 +89,7 @@ def _at_pitch_rate(samples: Floats, rate: int, ceiling: float) -> tuple[Floats, 
     """Half the rate takes half the time, and keeps enough harmonics of all but the highest voices."""
     import soxr
 
-    if ceiling * _FEWEST_HARMONICS > rate / 4:
+    if ceiling * _MIN_HARMONICS > rate / 4:
         return samples, rate
     return soxr.resample(samples, 2, 1, "MQ"), rate // 2
 
@@ -129,7 +129,7 @@ def _pitch_range(waveform: Waveform, spans: Sequence[tuple[Seconds, Seconds]]) -
         for piece in np.arange(start, min(end, waveform.duration), _SAMPLE_SECONDS)
     ]
     found: list[Floats] = [np.zeros(0)]
-    for index in np.unique(np.linspace(0, len(pieces) - 1, min(len(pieces), _SAMPLES_A_SPEAKER)).astype(int)):
+    for index in np.unique(np.linspace(0, len(pieces) - 1, min(len(pieces), _SAMPLES_PER_SPEAKER)).astype(int)):
         samples = waveform.read(*pieces[index])
         if len(samples) / waveform.rate > _SHORTEST_SAMPLE_SECONDS:
             found.append(

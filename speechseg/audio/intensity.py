@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from speechseg.arrays import Floats
+from speechseg.core.arrays import Floats
 
 _PERIODS = 6.4
 _KAISER_BETA = 2 * np.pi**2 + 0.5

@@ -8,10 +8,10 @@ from pathlib import Path
 import av
 import numpy as np
 
-from speechseg.audio.decoding import resampled
+from speechseg.audio.load import resampled
 
 _RATE = 16_000
-_BITS_A_SECOND = 24_000
+_BITS_PER_SECOND = 24_000
 
 
 def as_small_mp3(path: Path) -> bytes:
@@ -19,7 +19,7 @@ def as_small_mp3(path: Path) -> bytes:
     encoded = io.BytesIO()
     with av.open(encoded, "w", format="mp3") as container:
         stream = container.add_stream("mp3", _RATE, {"compression_level": "7"}, layout="mono")
-        stream.bit_rate = _BITS_A_SECOND
+        stream.bit_rate = _BITS_PER_SECOND
         for samples in filter(len, resampled(path, _RATE)):
             frame = av.AudioFrame.from_ndarray(np.clip(samples, -1, 1)[None], format="fltp", layout="mono")
             frame.sample_rate = _RATE

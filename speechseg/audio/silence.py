@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from speechseg.arrays import Floats
 from speechseg.audio.contours import FRAME_SECONDS, Contours
-from speechseg.document import Seconds
+from speechseg.core.arrays import Floats
+from speechseg.core.document import Seconds
 
-_LEAST_CONTRAST_DB = 12
+_MIN_CONTRAST_DB = 12
 _BELOW_SPEECH_DB = 22
 _LONGEST_CLICK_FRAMES = 8
 _SHORTEST_SILENCE_FRAMES = 10
@@ -23,7 +23,7 @@ class Silences:
             return
         speech, floor = np.nanmedian(voiced), np.nanquantile(contours.intensity_db, 0.03)
         # Under loud noise or music a pause is no quieter than speech, and the given times know better.
-        if speech - floor < _LEAST_CONTRAST_DB:
+        if speech - floor < _MIN_CONTRAST_DB:
             return
         quiet = contours.intensity_db < max(speech - _BELOW_SPEECH_DB, floor + 0.35 * (speech - floor))
         runs = np.flatnonzero(np.diff(quiet, prepend=False, append=False)).reshape(-1, 2)

@@ -12,23 +12,23 @@ from typing import NamedTuple
 import numpy as np
 from pocketsphinx import Decoder, get_model_path
 
-from speechseg.audio.decoding import Waveform
+from speechseg.audio.load import Waveform
 from speechseg.audio.pronunciation import Pronouncer
-from speechseg.document import Seconds
+from speechseg.core.document import Seconds
 
 RATE = 16000
-_FRAMES_A_SECOND = 100
+_FRAMES_PER_SECOND = 100
 _BACKED_OFF_SHARE = 0.1
 _SHORTEST_SECONDS = 0.1
 
 
-class Heard(NamedTuple):
+class TimedWord(NamedTuple):
     word: str
     start: Seconds
     end: Seconds
 
 
-class Listener:
+class SphinxAligner:
     def __init__(self, waveform: Waveform, words: Sequence[str]) -> None:
         self._waveform = waveform
         pronouncer = Pronouncer(Path(get_model_path("en-us/cmudict-en-us.dict")))
@@ -40,16 +40,16 @@ class Listener:
             self._recogniser = Decoder(lm=str(model), fwdflat=False, maxhmmpf=3000, **common)
             self._aligner = Decoder(lm=None, beam=1e-100, wbeam=1e-80, pbeam=1e-100, **common)
 
-    def recognise(self, start: Seconds, end: Seconds) -> list[Heard]:
+    def recognise(self, start: Seconds, end: Seconds) -> list[TimedWord]:
         return self._decode(self._recogniser, start, end)
 
-    def force(self, words: Sequence[str], start: Seconds, end: Seconds) -> list[Heard]:
+    def force(self, words: Sequence[str], start: Seconds, end: Seconds) -> list[TimedWord]:
         """These words in this stretch; nothing if they cannot be fitted."""
         self._aligner.set_align_text(" ".join(words))
-        heard = self._decode(self._aligner, start, end)
-        return heard if len(heard) == len(words) else []
+        hypothesis = self._decode(self._aligner, start, end)
+        return hypothesis if len(hypothesis) == len(words) else []
 
-    def _decode(self, decoder: Decoder, start: Seconds, end: Seconds) -> list[Heard]:
+    def _decode(self, decoder: Decoder, start: Seconds, end: Seconds) -> list[TimedWord]:
         samples = self._waveform.read(start, end)
         if len(samples) < _SHORTEST_SECONDS * RATE or not samples.any():
             return []
@@ -61,10 +61,10 @@ class Listener:
         )
         decoder.end_utt()
         return [
-            Heard(
+            TimedWord(
                 part.word.partition("(")[0],
-                round(start + part.start_frame / _FRAMES_A_SECOND, 2),
-                round(start + (part.end_frame + 1) / _FRAMES_A_SECOND, 2),
+                round(start + part.start_frame / _FRAMES_PER_SECOND, 2),
+                round(start + (part.end_frame + 1) / _FRAMES_PER_SECOND, 2),
             )
             for part in decoder.seg() or ()
             if part.word[0] not in "<[("

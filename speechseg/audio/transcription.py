@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from speechseg.audio.chunking import quiet_chunks
-from speechseg.audio.decoding import open_waveform
+from speechseg.audio.load import open_waveform
 from speechseg.errors import SpeechsegError, import_extra
-from speechseg.io.cues import Cue, Reading
+from speechseg.io.raw import RawTranscript, Segment
 from speechseg.io.readers import chunks
 
 _RATE = 16000
@@ -22,8 +22,8 @@ _SHORTEST_SECONDS = 0.2
 _SILENT_PEAK = 1e-3
 
 
-def transcribe(audio: Path, model: str, device: str) -> Reading:
-    cues: list[Cue] = []
+def transcribe(audio: Path, model: str, device: str) -> RawTranscript:
+    segments: list[Segment] = []
     with open_waveform(audio, _RATE) as waveform:
         recognise = _recogniser(model, device)
         for start, end in quiet_chunks(waveform, _WHISPER_SECONDS):
@@ -34,16 +34,16 @@ def transcribe(audio: Path, model: str, device: str) -> Reading:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 result = recognise(samples.copy(), return_timestamps="word", generate_kwargs={"num_beams": 1})
-            for cue in chunks.read(result)[0].cues:
+            for segment in chunks.read(result)[0].segments:
                 opens, closes = (
-                    None if time is None else round(min(start + time, end), 2) for time in (cue.start, cue.end)
+                    None if time is None else round(min(start + time, end), 2) for time in (segment.start, segment.end)
                 )
-                cues.append(replace(cue, start=opens, end=closes))
-    if not any(cue.text.strip() for cue in cues):
+                segments.append(replace(segment, start=opens, end=closes))
+    if not any(segment.text.strip() for segment in segments):
         raise SpeechsegError(
             audio, "no speech was heard in it", "Check the recording, or put its transcript beside it."
         )
-    return Reading(cues)
+    return RawTranscript(segments)
 
 
 @lru_cache(maxsize=1)

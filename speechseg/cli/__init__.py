@@ -7,8 +7,8 @@ import gc
 import os
 import sys
 
+from speechseg.cli.terminal import say
 from speechseg.errors import SpeechsegError
-from speechseg.terminal import say
 
 
 def main() -> None:

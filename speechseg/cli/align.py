@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
+from speechseg.batch.config import JobResult, Result
+from speechseg.batch.jobs import Job, read_transcripts
+from speechseg.batch.outputs import check_not_an_input
+from speechseg.batch.runner import Batch
+from speechseg.cli.terminal import emit
 from speechseg.errors import SpeechsegError, import_extra
 from speechseg.io.atomic import write_atomically
 from speechseg.io.discovery import Recording, find_recordings
 from speechseg.io.writers.textgrid import write_words
-from speechseg.stages.batch import Batch
-from speechseg.stages.outputs import check_not_an_input
-from speechseg.stages.plan import Outcome, Result
-from speechseg.stages.sources import Source, read_transcripts
-from speechseg.terminal import emit
 
 
 def align_all(inputs: list[Path], out: Path | None, jobs: int | None) -> bool:
@@ -27,7 +27,7 @@ def align_all(inputs: list[Path], out: Path | None, jobs: int | None) -> bool:
         check_not_an_input(path, (file for recording in recordings for file in recording.files))
 
     batch, places = Batch(jobs), {str(one.name): target for one, target in zip(recordings, targets, strict=True)}
-    for result in batch.run_function(_textgrid, list(map(Source, recordings)), "align"):
+    for result in batch.run_function(_textgrid, list(map(Job, recordings)), "align"):
         content = result.printed or ""
         write_atomically(target, content) if (target := places[result.id]) else emit(content)
     return not batch.failed
@@ -42,17 +42,17 @@ def _paired(recordings: list[Recording], inputs: list[Path]) -> list[Recording]:
     return recordings
 
 
-def _textgrid(source: Source) -> Outcome:
+def _textgrid(source: Job) -> JobResult:
     from speechseg.audio.alignment import align
 
     recording = source.recording
-    documents = read_transcripts(Source(replace(recording, timed=()) if recording.texts else recording))
+    documents = read_transcripts(Job(replace(recording, timed=()) if recording.texts else recording))
     if source.audio is None or len(documents) != 1:
         lacking = "audio" if source.audio is None else "text of one recording"
         raise SpeechsegError(
             recording.files[0], f"there is no {lacking} beside it", "Give the audio and its text one stem."
         )
     document, duration = align(replace(documents[0], notes=()), source.audio)
-    return Outcome(
+    return JobResult(
         [Result(source.name, notes=list(document.notes), printed=write_words(document.words, duration))], set()
     )

@@ -231,8 +231,8 @@ def run(
     scheduler: Scheduler = None,
 ) -> None:
     """Run a recipe."""
-    from speechseg.stages.recipe import load_recipe
-    from speechseg.stages.runner import run_recipe
+    from speechseg.workflows.recipe import load_recipe
+    from speechseg.workflows.runner import run_recipe
 
     flags = [f"{key}={value}" for key, value in {"jobs": jobs, "scheduler": scheduler}.items() if value]
     _finish(run_recipe(load_recipe(recipe, [*(overrides or ()), *flags]), first, last))

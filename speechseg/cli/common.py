@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from speechseg.batch.runner import Batch
 from speechseg.settings import Options, checked
-from speechseg.stages.batch import Batch
 
 
 @dataclass(frozen=True)

@@ -7,22 +7,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
+from speechseg.batch.config import SEGMENTING, JobConfig
+from speechseg.batch.jobs import Job, gather, read_transcripts
 from speechseg.cli.common import Setup
-from speechseg.document import Document
+from speechseg.cli.terminal import emit, say
+from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
-from speechseg.evaluation.comparison import compare
 from speechseg.evaluation.metrics import Counts, report
-from speechseg.evaluation.reports import score_table
+from speechseg.evaluation.scoring import compare
+from speechseg.evaluation.tables import score_table
 from speechseg.io.discovery import find_recordings, of_split
-from speechseg.stages.plan import SEGMENTING, Plan
-from speechseg.stages.sources import Source, gather, read_transcripts
-from speechseg.terminal import emit, say
 
 
 def print_scores(reference: Path, predicted: Path | None, split: str, as_json: bool, setup: Setup) -> bool:
     sources = gather(of_split(find_recordings([reference], skip=predicted), split), keep_marks=False)
     if predicted is None:
-        plan = Plan((*SEGMENTING, "evaluate"), setup.options, cache=setup.cache)
+        plan = JobConfig((*SEGMENTING, "evaluate"), setup.options, cache=setup.cache)
         counts = [result.counts for result in setup.batch.run(sources, plan, "evaluate") if result.counts]
     else:
         counts = list(_compared(sources, predicted))
@@ -37,7 +37,7 @@ def print_scores(reference: Path, predicted: Path | None, split: str, as_json: b
     return not setup.batch.failed
 
 
-def _compared(sources: Sequence[Source], predicted: Path) -> Iterator[Counts]:
+def _compared(sources: Sequence[Job], predicted: Path) -> Iterator[Counts]:
     references = [
         document for source in sources for document in read_transcripts(source) if document.breaks is not None
     ]
@@ -47,7 +47,7 @@ def _compared(sources: Sequence[Source], predicted: Path) -> Iterator[Counts]:
     by_name = {source.recording.name.name: source for source in candidates if stems[source.recording.name.name] == 1}
     by_name |= {source.name: source for source in candidates}
 
-    def partner(reference: Document) -> Source | None:
+    def partner(reference: Document) -> Job | None:
         if len(references) == len(candidates) == 1:
             return candidates[0]
         return by_name.get(reference.id) or by_name.get(PurePosixPath(reference.id).name)

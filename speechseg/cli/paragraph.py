@@ -6,12 +6,9 @@ import json
 import sys
 from pathlib import Path
 
-from speechseg.cli.common import Setup
-from speechseg.errors import SpeechsegError
-from speechseg.io.atomic import sweep_scratch_files, write_atomically
-from speechseg.io.discovery import find_recordings
-from speechseg.io.writers import format_names
-from speechseg.stages.outputs import (
+from speechseg.batch.config import SEGMENTING, JobConfig
+from speechseg.batch.jobs import gather
+from speechseg.batch.outputs import (
     STATE_FOLDER,
     Output,
     check_not_an_input,
@@ -19,9 +16,12 @@ from speechseg.stages.outputs import (
     earlier_results,
     inputs_within,
 )
-from speechseg.stages.plan import SEGMENTING, Plan
-from speechseg.stages.sources import gather
-from speechseg.terminal import emit, say
+from speechseg.cli.common import Setup
+from speechseg.cli.terminal import emit, say
+from speechseg.errors import SpeechsegError
+from speechseg.io.atomic import sweep_scratch_files, write_atomically
+from speechseg.io.discovery import find_recordings
+from speechseg.io.writers import format_names
 
 _REPORT_FORMAT = {"format": "speechseg-report", "version": 1}
 
@@ -36,7 +36,7 @@ def print_one(inputs: list[Path], setup: Setup, formats: list[str]) -> bool:
     sources = gather(find_recordings(setup.reachable(inputs)), limit=2)
     if len(sources) > 1:
         raise several
-    plan = Plan(SEGMENTING, setup.options, cache=setup.cache, prints=name)
+    plan = JobConfig(SEGMENTING, setup.options, cache=setup.cache, prints=name)
     contents = [result.printed for result in setup.batch.run(sources, plan, "paragraph") if result.printed]
     if len(contents) > 1:
         raise several
@@ -58,7 +58,7 @@ def write_all(
     sweep_scratch_files(out)
 
     output = Output(out, names, inputs_within(out, files), redoes=force)
-    plan = Plan((*SEGMENTING, "write"), setup.options, output, setup.cache, skips_done=True)
+    plan = JobConfig((*SEGMENTING, "write"), setup.options, output, setup.cache, skips_done=True)
     batch = setup.batch
     for _ in batch.run(gather(recordings), plan, "paragraph"):
         pass

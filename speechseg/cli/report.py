@@ -6,26 +6,26 @@ from pathlib import Path
 
 import pandas as pd
 
+from speechseg.batch.config import SEGMENTING, JobConfig
+from speechseg.batch.jobs import gather
 from speechseg.cli.common import Setup
+from speechseg.cli.terminal import say
 from speechseg.errors import SpeechsegError, import_extra
+from speechseg.evaluation.report.findings import Findings
+from speechseg.featurizers.export import read_table
 from speechseg.io.atomic import write_atomically
 from speechseg.io.discovery import find_recordings
-from speechseg.measures.dump import read_table
-from speechseg.stages.plan import SEGMENTING, Plan
-from speechseg.stages.sources import gather
-from speechseg.study.findings import Findings
-from speechseg.terminal import say
 
 
 def write_report(inputs: list[Path], out: Path, setup: Setup) -> bool:
-    report = import_extra("speechseg.study.report", "report", "speechseg report")
+    report = import_extra("speechseg.evaluation.report.page", "report", "speechseg report")
     is_one_page = out.suffix.lower() == ".html"
     if out.is_file() and not is_one_page:
         raise SpeechsegError(out, "it is a file, and the report goes to a folder", "Name a folder, or an .html file.")
     stored = [path for path in inputs if path.suffix.lower() in (".parquet", ".csv")]
     tables = list(map(read_table, stored))
     if recordings := [path for path in inputs if path not in stored]:
-        plan = Plan(SEGMENTING, setup.options, cache=setup.cache, returns=frozenset(["table"]))
+        plan = JobConfig(SEGMENTING, setup.options, cache=setup.cache, returns=frozenset(["table"]))
         results = setup.batch.run(gather(find_recordings(recordings), keep_marks=False), plan, "report")
         tables += [result.table for result in results if result.table is not None]
     if not tables:

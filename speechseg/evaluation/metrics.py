@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from speechseg.arrays import Floats
+from speechseg.core.arrays import Floats
 
 WINDOW = 3
 METRICS = ("k_kappa", "pk", "windowdiff", "precision", "recall", "f1")

@@ -8,18 +8,18 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from speechseg import limits
-from speechseg.document import Document
+from speechseg.core import limits
+from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
-from speechseg.io.cues import Reading
 from speechseg.io.discovery import Recording, unused_name
-from speechseg.io.matching import retime
+from speechseg.io.raw import RawTranscript
 from speechseg.io.readers import is_corpus, read_file
 from speechseg.io.repair import repair, without_unknown_words
+from speechseg.text.matching import retime
 
 _SAME_SPEECH = 0.5
 _CORRECTED_COPY = 0.9
-_UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^\.')
+_UNSAFE_IN_PER_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^\.')
 
 
 def load_documents(recording: Recording, keep_marks: bool = True) -> Iterator[Document]:
@@ -35,22 +35,20 @@ def load_documents(recording: Recording, keep_marks: bool = True) -> Iterator[Do
         return
     taken: set[str] = set()
     prefix = "" if is_corpus(path) else f"{recording.name.name}-"
-    for position, reading in enumerate(chain(first, rest), 1):
-        own = _UNSAFE_IN_A_NAME.sub("_", reading.id or str(position))[:200]
+    for position, raw in enumerate(chain(first, rest), 1):
+        own = _UNSAFE_IN_PER_NAME.sub("_", raw.id or str(position))[:200]
         name = unused_name(recording.name.with_name(prefix + own), taken)
-        document = as_document(reading, str(name), path)
+        document = as_document(raw, str(name), path)
         if document.words:
-            yield _finished(document, reading, path)
+            yield _finished(document, raw, path)
 
 
-def as_document(reading: Reading, name: str, source: Path) -> Document:
-    words, breaks, notes = repair(reading)
+def as_document(raw: RawTranscript, name: str, source: Path) -> Document:
+    words, breaks, notes = repair(raw)
     limits.check_words(source, len(words))
-    times = chain(
-        (time for word in words for time in (word.start, word.end)), (row.end for row in reading.word_prosody)
-    )
+    times = chain((time for word in words for time in (word.start, word.end)), (row.end for row in raw.word_prosody))
     limits.check_duration(source, max(filter(None, times), default=0.0))
-    return Document(name, tuple(words), tuple(breaks) or None, reading.group, tuple(notes), tuple(reading.word_prosody))
+    return Document(name, tuple(words), tuple(breaks) or None, raw.group, tuple(notes), tuple(raw.word_prosody))
 
 
 def is_timed(document: Document) -> bool:
@@ -59,14 +57,14 @@ def is_timed(document: Document) -> bool:
 
 def _first_readable(
     paths: Sequence[Path], keep_marks: bool
-) -> tuple[Path, list[Reading], Iterator[Reading], list[str]]:
+) -> tuple[Path, list[RawTranscript], Iterator[RawTranscript], list[str]]:
     """A program's JSON of metadata must not hide the captions beside it."""
     errors: list[SpeechsegError] = []
     for path in paths:
-        readings = read_file(path, keep_marks)
+        raws = read_file(path, keep_marks)
         try:
-            first = list(islice(readings, 2))
-            if not any(cue.text.strip() for reading in first for cue in reading.cues):
+            first = list(islice(raws, 2))
+            if not any(segment.text.strip() for raw in first for segment in raw.segments):
                 raise _no_words(path)
         except SpeechsegError as error:
             errors.append(error)
@@ -74,7 +72,7 @@ def _first_readable(
             return (
                 path,
                 first,
-                readings,
+                raws,
                 [f"left {Path(error.subject).name} aside, as {error.cause}" for error in errors],
             )
     raise errors[0]
@@ -84,13 +82,13 @@ def _no_words(path: Path) -> SpeechsegError:
     return SpeechsegError(path, "the transcript is empty: it holds no words", "Check that the recording has speech.")
 
 
-def _finished(document: Document, reading: Reading, path: Path) -> Document:
-    words = without_unknown_words(document.words) if reading.from_aligner else document.words
+def _finished(document: Document, raw: RawTranscript, path: Path) -> Document:
+    words = without_unknown_words(document.words) if raw.from_aligner else document.words
     if not words:
         raise _no_words(path)
     if lost := len(document.words) - len(words):
         note = f"left out {lost} <unk>; put the original text in a .txt of the same stem to get them back"
-        return replace(document, words=tuple(words), breaks=None).noting(note)
+        return replace(document, words=tuple(words), breaks=None).with_warnings(note)
     return document
 
 
@@ -98,12 +96,12 @@ def _with_text(timed: Document, from_aligner: bool, timed_path: Path, recording:
     """The text file's words on the other file's times, where it is the same speech."""
     needed = from_aligner or recording.text_is_named
     try:
-        path, readings, _, _ = _first_readable(recording.texts, keep_marks=True)
+        path, raws, _, _ = _first_readable(recording.texts, keep_marks=True)
     except SpeechsegError as error:
         if needed:
             raise
-        return timed.noting(f"left {Path(error.subject).name} aside, as {error.cause}")
-    text = as_document(readings[0], timed.id, path)
+        return timed.with_warnings(f"left {Path(error.subject).name} aside, as {error.cause}")
+    text = as_document(raws[0], timed.id, path)
     match = retime([word.text for word in text.words], timed.words)
     if needed and match.share < _SAME_SPEECH:
         raise SpeechsegError(
@@ -115,7 +113,7 @@ def _with_text(timed: Document, from_aligner: bool, timed_path: Path, recording:
     is_bare = not any(word.text.endswith((".", "?")) for word in timed.words)
     if not needed and not (covers and match.share >= (_SAME_SPEECH if is_bare else _CORRECTED_COPY)):
         note = f"left {path.name} aside, as its words differ from those of {timed_path.name}"
-        return timed.noting(note)
+        return timed.with_warnings(note)
 
     words, notes = match.words, timed.notes
     if any(word.speaker for word in text.words):

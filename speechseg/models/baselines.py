@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from speechseg.arrays import Flags, Floats, Integers, shifted
-from speechseg.measures.coherence import depth_scores, smoothed
+from speechseg.core.arrays import Flags, Floats, Integers, shifted
+from speechseg.featurizers.coherence import depth_scores, smoothed
 
 _PRIORS = np.geomspace(0.01, 2, 16)
 _FIRST_PRIOR = 0.2
-_MOST_ROUNDS = 4
+_MAX_ROUNDS = 4
 _LONGEST_SEGMENT = 100
 
 
@@ -54,7 +54,7 @@ def bayes_seg(sentences: Sequence[Sequence[str]]) -> Flags:
         steps = np.log((earlier + prior) / (np.arange(len(own)) + prior * len(vocabulary)))
         return np.asarray(np.append(0, np.cumsum(steps))[reached[first + 1 : stop + 1] - reached[first]])
 
-    for _ in range(_MOST_ROUNDS if len(vocabulary) else 0):
+    for _ in range(_MAX_ROUNDS if len(vocabulary) else 0):
         best, previous = np.append(0, np.full(len(sentences), -np.inf)), np.zeros(len(reached), int)
         for first in range(len(sentences)):
             stop = min(len(sentences), first + _LONGEST_SEGMENT)

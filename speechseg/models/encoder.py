@@ -14,14 +14,14 @@ from typing import TypeAlias
 import numpy as np
 from tokenizers import Tokenizer
 
-from speechseg.arrays import Floats, Integers, logit, sigmoid
+from speechseg.core.arrays import Floats, Integers, logit, sigmoid
 from speechseg.models.manifest import EncoderManifest
 from speechseg.models.runtime import damaged_model, open_graph, thread_count
 from speechseg.models.tokens import tokenise
-from speechseg.models.weights import position_weights
+from speechseg.models.weighting import position_weights
 from speechseg.models.windows import Tokens, Window, pack, plan_windows
 from speechseg.settings import WindowSettings
-from speechseg.text.marks import spoken_text
+from speechseg.text.nonspeech import spoken_text
 
 GRAPH = "encoder.onnx"
 TOKENIZER = "tokenizer.json"

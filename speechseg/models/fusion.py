@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from speechseg.arrays import Floats, shifted, sigmoid
+from speechseg.core.arrays import Floats, shifted, sigmoid
 from speechseg.models.encoder import Encoded
-from speechseg.models.lengths import Chances, break_chances
 from speechseg.models.manifest import FusionManifest
 from speechseg.models.runtime import open_graph
+from speechseg.models.semicrf import BoundaryPosteriors, boundary_posteriors
 
 GRAPH = "fusion.onnx"
 _OWN_AND_NEXT = ("is_question", "is_exclamation", "has_quote", "cue_start", "cue_middle", "cue_end")
@@ -26,7 +26,7 @@ READS_ALOUD = 1
 """The column that says how even the pauses are."""
 EVIDENCE_KINDS = ("wording", "topic", "pauses", "f0", "intensity")
 _USUAL_LAST_WORD = 0.45
-_INTERVAL_KNEES = np.log([0.7, 1.0, 1.4, 2.0, 2.8, 4.0])
+_INTERVAL_KNOTS = np.log([0.7, 1.0, 1.4, 2.0, 2.8, 4.0])
 _STEADY_SPREAD = 0.5
 _GAPS_TO_JUDGE_STEADINESS = 5
 
@@ -38,7 +38,7 @@ def fusion_inputs(table: pd.DataFrame, encoded: Encoded) -> dict[str, Floats]:
     is_fine = (table["word_timed"] | table["pause_source"].isin(["audio"])).to_numpy(dtype=bool)
     reads_aloud = is_fine * _steadiness(pauses)
     intervals = _intervals(table)
-    hinges = [np.maximum(0, intervals - knee) for knee in _INTERVAL_KNEES]
+    hinges = [np.maximum(0, intervals - knee) for knee in _INTERVAL_KNOTS]
     fine = [*_shapes(intervals), *(hinge - np.nanmedian(hinge) if relative.any() else relative for hinge in hinges)]
     heard = [_standardised(_column(table, name), 0.5) for name in (*_PITCH, *_LOUDNESS)]
     inputs = {
@@ -115,7 +115,7 @@ def without(kind: str, inputs: dict[str, Floats]) -> dict[str, Floats]:
     }
 
 
-def style_inputs(logits: Floats, inputs: dict[str, Floats]) -> Floats:
+def adapter_inputs(logits: Floats, inputs: dict[str, Floats]) -> Floats:
     return np.column_stack([logits, inputs["text"], inputs["timing"], inputs["prosody"], np.ones(len(logits))])
 
 
@@ -124,9 +124,9 @@ def next_words(table: pd.DataFrame) -> list[str]:
     return [*table["word1"].fillna("").tolist()[1:], ""]
 
 
-def chances_in(table: pd.DataFrame, logits: Floats, length_scores: Floats) -> Chances:
+def posteriors_for(table: pd.DataFrame, logits: Floats, length_scores: Floats) -> BoundaryPosteriors:
     word_counts, must_break = table["word_count"].to_numpy(), table["must_break"].tolist()
-    return break_chances(logits.astype(float), length_scores.astype(float), word_counts, must_break)
+    return boundary_posteriors(logits.astype(float), length_scores.astype(float), word_counts, must_break)
 
 
 class Fusion:
@@ -139,10 +139,10 @@ class Fusion:
         logits, length_scores = self._graph.run(None, {name: values[None] for name, values in inputs.items()})
         return logits[0], length_scores[0]
 
-    def chances(self, table: pd.DataFrame, inputs: dict[str, Floats]) -> Chances:
+    def posteriors(self, table: pd.DataFrame, inputs: dict[str, Floats]) -> BoundaryPosteriors:
         logits, length_scores = self.scores(inputs)
         if style := self.manifest.style:
-            openings = [style.first_words.get(word, 0.0) for word in next_words(table)]
-            logits = logits + style_inputs(logits, inputs) @ style.weights + openings
+            paragraph_starts = [style.first_words.get(word, 0.0) for word in next_words(table)]
+            logits = logits + adapter_inputs(logits, inputs) @ style.weights + paragraph_starts
             length_scores = length_scores + style.length_scores
-        return chances_in(table, logits, length_scores)
+        return posteriors_for(table, logits, length_scores)

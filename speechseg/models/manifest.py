@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from speechseg.errors import SpeechsegError
 from speechseg.models.runtime import damaged_model
-from speechseg.models.weights import EdgeLoss
+from speechseg.models.weighting import EdgeLoss
 from speechseg.models.windows import SpecialTokens
 
 MANIFEST = "manifest.json"
@@ -37,7 +37,7 @@ class SentenceManifest(_Part):
     """Of the text's logit, of the pause's hinges, and the bias."""
 
 
-class Style(_Part):
+class Adapter(_Part):
     """What adapting adds to the fusion's scores."""
 
     weights: list[float]
@@ -48,7 +48,7 @@ class Style(_Part):
 
 class FusionManifest(_Part):
     threshold: float
-    style: Style | None = None
+    style: Adapter | None = None
 
 
 class Manifest(_Part):

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from speechseg.arrays import Floats, Integers, logit
+from speechseg.core.arrays import Floats, Integers, logit
 from speechseg.models.manifest import SentenceManifest
 from speechseg.models.runtime import open_graph
-from speechseg.text.lexicon import tokens
+from speechseg.text.tokens import tokens
 
 GRAPH = "sentences.onnx"
-_PAUSE_KNEES = np.array([0.0, 0.1, 0.25, 0.5, 1.0])
+_PAUSE_KNOTS = np.array([0.0, 0.1, 0.25, 0.5, 1.0])
 _LONGEST_TELLING_PAUSE = 2.5
 _CAPTION_PAUSE_TRUST = 0.5
 _CHUNK_WORDS = 2000
@@ -35,7 +35,7 @@ def word_pieces(tokenizer: Tokenizer, words: Sequence[str]) -> Integers:
 
 
 def pause_inputs(logits: Floats, pauses: Floats) -> Floats:
-    hinges = np.maximum(0, np.minimum(pauses, _LONGEST_TELLING_PAUSE)[:, None] - _PAUSE_KNEES)
+    hinges = np.maximum(0, np.minimum(pauses, _LONGEST_TELLING_PAUSE)[:, None] - _PAUSE_KNOTS)
     return np.column_stack([logits, hinges, np.ones(len(logits))])
 
 
@@ -66,12 +66,12 @@ class SentenceEnds:
         margins[-1] = -np.inf
         # Of two rival ends a word apart, the likelier wins.
         is_peak = (margins > np.append(-np.inf, margins[:-1])) & (margins >= np.append(margins[1:], -np.inf))
-        openings = [int(word) + 1 for word in np.flatnonzero((margins > 0) & (is_peak | (margins > 1.5)))]
-        stretches = list(zip([0, *openings], [*openings, len(words)], strict=True))
+        starts = [int(word) + 1 for word in np.flatnonzero((margins > 0) & (is_peak | (margins > 1.5)))]
+        stretches = list(zip([0, *starts], [*starts, len(words)], strict=True))
         while stretches:
             first, stop = stretches.pop()
             if stop - first > _LONGEST_SENTENCE:
                 candidates = margins[first + _SHORTEST_PART : min(stop, first + 4 * _LONGEST_SENTENCE) - _SHORTEST_PART]
-                openings.append(first + _SHORTEST_PART + int(np.argmax(candidates)) + 1)
-                stretches += [(first, openings[-1]), (openings[-1], stop)]
-        return sorted(openings)
+                starts.append(first + _SHORTEST_PART + int(np.argmax(candidates)) + 1)
+                stretches += [(first, starts[-1]), (starts[-1], stop)]
+        return sorted(starts)

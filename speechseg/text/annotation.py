@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from speechseg.errors import SpeechsegError, import_extra
-from speechseg.text.lexicon import stem, tokens
-from speechseg.text.marks import spoken_text
+from speechseg.text.nonspeech import spoken_text
+from speechseg.text.tokens import stem, tokens
 
 Tree: TypeAlias = list[Any]
 """A label, followed by its children. The words themselves are left out."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from speechseg.arrays import Flags, Floats, Integers
+from speechseg.core.arrays import Flags, Floats, Integers
 
 _UNKNOWN, _OPENING, _CLOSING = range(3)
 _FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])

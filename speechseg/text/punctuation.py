@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from speechseg.document import Word
-from speechseg.text.marks import has_letters, spoken_flags
+from speechseg.core.document import Word
+from speechseg.text.nonspeech import has_letters, spoken_flags
 from speechseg.text.sentences import has_final_mark
 
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|would|will|should|have|has|isn't|don't|doesn't|wouldn't)"

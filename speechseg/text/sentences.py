@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeAlias
 
-from speechseg.arrays import Floats
-from speechseg.document import Document, Word
-from speechseg.text.marks import TURN_MARK, has_letters, spoken_flags
-from speechseg.text.pace import Timeline, timeline
+from speechseg.core.arrays import Floats
+from speechseg.core.document import Document, Word
+from speechseg.text.nonspeech import TURN_MARK, has_letters, spoken_flags
+from speechseg.text.word_times import Timeline, timeline
 
-EndFinder: TypeAlias = Callable[[Sequence[str], Floats, bool], list[int]]
+SentenceBoundaryDetector: TypeAlias = Callable[[Sequence[str], Floats, bool], list[int]]
 """Given unpunctuated words, the pause after each, and whether those are word-level: the words that open sentences."""
 
 _FINAL_MARK = re.compile(r"[.?!…。？！][\"'”’»)\]]*$")
@@ -22,7 +22,7 @@ _OPENING_MARKS = "\"'“‘«(["
 _TITLES = frozenset(
     "mr mrs ms dr st prof jr sr mt vs rev hon gen sen rep gov lt col sgt capt messrs cf approx".split()  # noqa: SIM905
 )
-_BEFORE_A_NUMBER = frozenset("fig eq vol pp ch jan feb aug sept oct nov dec".split())  # noqa: SIM905
+_BEFORE_PER_NUMBER = frozenset("fig eq vol pp ch jan feb aug sept oct nov dec".split())  # noqa: SIM905
 _INITIALS = re.compile(r"[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Ph\.D")
 _LEANS_FORWARD = frozenset([TURN_MARK, *"“‘«([¿¡$#"])
 _LONGEST_SENTENCE = 150
@@ -38,7 +38,7 @@ class Sentences:
     spoken: list[Word]
     places: list[int]
     """Where each spoken word stands among all of them."""
-    spoken_edges: list[int]
+    spoken_offsets: list[int]
     timeline: Timeline
     """Of the spoken words."""
     must_break: list[bool]
@@ -55,7 +55,7 @@ def ends_sentence(word: str, following: str, cased: bool = True) -> bool:
     if not word.endswith("."):
         return True
     stem = word[:-1].lstrip(_OPENING_MARKS)
-    if stem.lower() in _BEFORE_A_NUMBER:
+    if stem.lower() in _BEFORE_PER_NUMBER:
         return not opening.isdigit()
     return stem.lower() not in _TITLES and not _INITIALS.fullmatch(stem)
 
@@ -64,7 +64,9 @@ def has_final_mark(word: str) -> bool:
     return bool(_FINAL_MARK.search(word))
 
 
-def split_sentences(document: Document, find_ends: EndFinder | None = None, keep_breaks: bool = False) -> Sentences:
+def split_sentences(
+    document: Document, find_ends: SentenceBoundaryDetector | None = None, keep_breaks: bool = False
+) -> Sentences:
     """Marks such as "(Applause)" and lone punctuation stay with the sentence before them."""
     words = document.words
     texts = [word.text for word in words]
@@ -78,26 +80,26 @@ def split_sentences(document: Document, find_ends: EndFinder | None = None, keep
     pace = timeline(spoken)
     cased = _is_cased(texts)
 
-    openings: dict[int, int] = {0: 0}
+    starts: dict[int, int] = {0: 0}
     forced = set()
     for position, (before, place) in enumerate(pairwise(places), 1):
         turn = _forced_opening(words, before, place, kept)
         if turn is not None:
-            openings[position] = turn
+            starts[position] = turn
             forced.add(position)
         elif any(ends_sentence(text, texts[place], cased) for text in _closing(texts, before, place)):
-            openings[position] = _opening(texts, before, place)
+            starts[position] = _opening(texts, before, place)
 
     said = [word.text for word in spoken]
     has_any_mark = any(map(has_final_mark, texts))
-    for first, stop in pairwise([*openings, len(places)]):
+    for first, stop in pairwise([*starts, len(places)]):
         if find_ends is not None and _lacks_punctuation(said[first:stop], has_any_mark):
             for offset in find_ends(said[first:stop], pace.pauses[first:stop], pace.word_level):
-                openings[first + offset] = _opening(texts, places[first + offset - 1], places[first + offset])
+                starts[first + offset] = _opening(texts, places[first + offset - 1], places[first + offset])
 
-    spoken_edges = [*sorted(openings), len(places)]
-    edges = [*sorted(openings.values()), len(words)]
-    return Sentences(edges, spoken, places, spoken_edges, pace, [stop in forced for stop in spoken_edges[1:]])
+    spoken_offsets = [*sorted(starts), len(places)]
+    edges = [*sorted(starts.values()), len(words)]
+    return Sentences(edges, spoken, places, spoken_offsets, pace, [stop in forced for stop in spoken_offsets[1:]])
 
 
 def nearest_gaps(breaks: Sequence[int], gaps: Sequence[int]) -> list[bool]:

@@ -14,22 +14,22 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from speechseg.arrays import Floats
+from speechseg.core.arrays import Floats
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.models.encoder import GRAPH, TOKENIZER, Encoder
 from speechseg.models.manifest import EncoderManifest
 from speechseg.models.runtime import usable_cores
-from speechseg.models.weights import EdgeLoss
+from speechseg.models.weighting import EdgeLoss
 from speechseg.models.windows import pack
-from speechseg.training.examples import Example, LabelledText, Windowing, example_stream
+from speechseg.training.examples import TrainingWindow, LabelledText, Windowing, example_stream
 from speechseg.training.export import export
 from speechseg.training.loop import Report, fit, trainable
 from speechseg.training.network import WindowNetwork, load_pretrained
 from speechseg.training.settings import EncoderSettings
 
 _NEW_LAYER_SPEED_UP = 5
-_WINDOWS_A_THREAD = 2
+_WINDOWS_PER_THREAD = 2
 _EDGE_LOSS_STRIDE = 4
 
 
@@ -102,7 +102,7 @@ def _optimiser(network: WindowNetwork, rate: float) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.01, fused=True)
 
 
-def _summed_loss(network: WindowNetwork, examples: Sequence[Example], device: str) -> Tensor:
+def _summed_loss(network: WindowNetwork, examples: Sequence[TrainingWindow], device: str) -> Tensor:
     inputs = pack([example.sentences for example in examples], network.special)
     logits, _ = network(**{name: torch.from_numpy(array).to(device) for name, array in inputs.items()})
     scored = [
@@ -114,7 +114,7 @@ def _summed_loss(network: WindowNetwork, examples: Sequence[Example], device: st
 
 
 @contextmanager
-def _gradient_workers(network: WindowNetwork, device: str) -> Iterator[Callable[[list[Example]], float]]:
+def _gradient_workers(network: WindowNetwork, device: str) -> Iterator[Callable[[list[TrainingWindow]], float]]:
     """Yield a function that sets the gradients for a batch, and returns its mean loss.
 
     On a CPU each core takes whole windows. Torch's own threads share every product instead,
@@ -122,12 +122,12 @@ def _gradient_workers(network: WindowNetwork, device: str) -> Iterator[Callable[
     """
     weights = list(trainable(network).values())
 
-    def gradients(examples: list[Example]) -> tuple[float, tuple[Tensor, ...]]:
+    def gradients(examples: list[TrainingWindow]) -> tuple[float, tuple[Tensor, ...]]:
         loss = _summed_loss(network, examples, device)
         return loss.item(), torch.autograd.grad(loss, weights, materialize_grads=True)
 
-    def set_gradients(batch: list[Example]) -> float:
-        size = _WINDOWS_A_THREAD if device == "cpu" else len(batch)
+    def set_gradients(batch: list[TrainingWindow]) -> float:
+        size = _WINDOWS_PER_THREAD if device == "cpu" else len(batch)
         batch = sorted(batch, key=lambda example: -sum(map(len, example.sentences)))
         shares = [batch[first : first + size] for first in range(0, len(batch), size)]
         losses, parts = zip(*pool.map(gradients, shares), strict=True)

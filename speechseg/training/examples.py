@@ -10,10 +10,10 @@ from itertools import count, pairwise
 
 from tokenizers import Tokenizer
 
-from speechseg.document import Document
+from speechseg.core.document import Document
 from speechseg.models.tokens import tokenise
 from speechseg.models.windows import plan_windows
-from speechseg.text.marks import spoken_text
+from speechseg.text.nonspeech import spoken_text
 from speechseg.text.sentences import nearest_gaps, split_sentences
 
 _PUNCTUATION = re.compile(r"[^\w' ]")
@@ -32,7 +32,7 @@ class LabelledText:
 
 
 @dataclass(frozen=True)
-class Example:
+class TrainingWindow:
     """One window. Its last sentence is context, and has no label."""
 
     sentences: list[list[int]]
@@ -46,14 +46,14 @@ class Windowing:
     window_tokens: int
     sentence_tokens: int
 
-    def examples(self, text: LabelledText, style: int, first: int = 0, bare: bool = False) -> list[Example]:
+    def examples(self, text: LabelledText, style: int, first: int = 0, bare: bool = False) -> list[TrainingWindow]:
         sentences = text.sentences[first:]
         if bare:
             sentences = [_PUNCTUATION.sub(" ", sentence.lower()) for sentence in sentences]
         tokens = tokenise(self.tokenizer, sentences, self.sentence_tokens)
         labels = text.ends_paragraph[first:]
         return [
-            Example(tokens[window.start : window.stop], labels[window.start : window.stop - 1], style)
+            TrainingWindow(tokens[window.start : window.stop], labels[window.start : window.stop - 1], style)
             for window in plan_windows([len(sentence) for sentence in tokens], self.window_tokens)
             if window.stop - window.start > 1
         ]
@@ -65,10 +65,10 @@ def example_stream(
     windowing: Windowing,
     bare_share: float,
     seed: int,
-) -> Iterator[Example]:
+) -> Iterator[TrainingWindow]:
     """Endless and seeded. Each corpus is used up before any of it comes again."""
 
-    def passes(style: int) -> Iterator[Example]:
+    def passes(style: int) -> Iterator[TrainingWindow]:
         draw = random.Random(f"{seed}/{style}")
         for number in count():
             examples = []

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu
 
 from speechseg.models.fusion import READS_ALOUD
-from speechseg.models.lengths import LENGTH_SCORES
+from speechseg.models.semicrf import LENGTH_SCORES
 
 _WIDTH = 48
 _CONTEXT = 24
@@ -21,7 +21,7 @@ _DROPOUT = 0.3
 _LENGTH_SCALE = 4
 
 
-class Member(nn.Module):
+class FusionNet(nn.Module):
     """Text and timing meet in a hidden layer that a BiGRU reads over the whole talk; prosody joins the layer after.
 
     It corrects the encoder's logit, which is the first text input, and starts from no correction.
@@ -72,7 +72,7 @@ class Member(nn.Module):
 
 
 class Ensemble(nn.Module):
-    def __init__(self, members: Sequence[Member]) -> None:
+    def __init__(self, members: Sequence[FusionNet]) -> None:
         super().__init__()
         self.members = nn.ModuleList(members)
 

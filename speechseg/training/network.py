@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer, logging
 
-from speechseg.arrays import Floats, Integers
+from speechseg.core.arrays import Floats, Integers
 from speechseg.errors import SpeechsegError
 from speechseg.models.windows import SpecialTokens
 

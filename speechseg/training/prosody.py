@@ -10,14 +10,14 @@ import torch
 from torch import Tensor
 
 from speechseg.evaluation.metrics import gain, report
-from speechseg.models.fusion import PROSODY_KINDS, chances_in
-from speechseg.models.lengths import Chances
-from speechseg.training.fusion_network import Member
+from speechseg.models.fusion import PROSODY_KINDS, posteriors_for
+from speechseg.models.semicrf import BoundaryPosteriors
+from speechseg.training.fusion_network import FusionNet
 from speechseg.training.runs import Runs
 from speechseg.training.samples import Sample, all_counts
 
 _STEPS = {"+ pauses": ("pauses",), "+ F0": ("pauses", "f0"), "+ intensity": ("pauses", "f0", "intensity")}
-_MOST_FOLDS = 10
+_MAX_FOLDS = 10
 # Pauses are known to tell; pitch and loudness have to earn their weight.
 _PAUSE_PENALTY_SHARE = 0.1
 
@@ -26,7 +26,7 @@ class ProsodyFit:
     """Everything before the last hidden layer is frozen, and so is computed once."""
 
     def __init__(
-        self, members: Sequence[Member], samples: Sequence[Sample], penalty: float, timing: bool = True
+        self, members: Sequence[FusionNet], samples: Sequence[Sample], penalty: float, timing: bool = True
     ) -> None:
         self._members, self._samples, self._penalty = members, samples, penalty
         self._sizes = [len(sample.labels) for sample in samples]
@@ -76,28 +76,28 @@ class ProsodyFit:
             optimiser.step(loss)
         return (weights * used).detach()
 
-    def for_unheard_speakers(self, kinds: Sequence[str]) -> list[Chances]:
+    def held_out_posteriors(self, kinds: Sequence[str]) -> list[BoundaryPosteriors]:
         """Each sample's, by weights that were fitted without its speaker."""
-        folds = self._speakers % _MOST_FOLDS
+        folds = self._speakers % _MAX_FOLDS
         logits = {
             fold: self._logits(self.weights(kinds, folds == fold)).detach().split(self._sizes)
             for fold in set(folds.tolist())
         }
         return [
-            chances_in(sample.table, logits[fold][index].numpy(), self._lengths[index].numpy())
+            posteriors_for(sample.table, logits[fold][index].numpy(), self._lengths[index].numpy())
             for index, (sample, fold) in enumerate(zip(self._samples, folds.tolist(), strict=True))
         ]
 
 
 def ablation(
-    members: Sequence[Member], corpora: Mapping[str, Sequence[Sample]], penalty: float, threshold: float
+    members: Sequence[FusionNet], corpora: Mapping[str, Sequence[Sample]], penalty: float, threshold: float
 ) -> dict[str, Any]:
     """For each corpus: k-kappa from text, then as each kind of evidence joins, with its gain over the row before."""
     samples = [sample for corpus in corpora.values() for sample in corpus]
     timed = ProsodyFit(members, samples, penalty)
-    chances = {"text": ProsodyFit(members, samples, penalty, timing=False).for_unheard_speakers(())}
-    chances |= {step: timed.for_unheard_speakers(kinds) for step, kinds in _STEPS.items()}
-    counts = {step: all_counts(samples, own, threshold) for step, own in chances.items()}
+    posteriors = {"text": ProsodyFit(members, samples, penalty, timing=False).held_out_posteriors(())}
+    posteriors |= {step: timed.held_out_posteriors(kinds) for step, kinds in _STEPS.items()}
+    counts = {step: all_counts(samples, own, threshold) for step, own in posteriors.items()}
 
     figures: dict[str, Any] = {}
     first = 0

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from speechseg.models.lengths import FEW_SENTENCES, MOST_SENTENCES, WORD_KNOTS
+from speechseg.models.semicrf import FEW_SENTENCES, MAX_SENTENCES, WORD_KNOTS
 from speechseg.training.samples import Sample
 
 
@@ -34,13 +34,13 @@ class Runs:
             stop, free_from = offset + len(sample.labels), offset
             edges = np.array([offset, *(offset + 1 + np.flatnonzero(ends[offset:stop]))])
             for first in edges[:-1]:
-                last_edge = edges[np.searchsorted(edges, first + MOST_SENTENCES, "right") - 1]
+                last_edge = edges[np.searchsorted(edges, first + MAX_SENTENCES, "right") - 1]
                 if last_edge > first + 1 and (overlapping or first >= free_from):
                     found.append((first, last_edge - first, owner))
                     free_from = last_edge
             offset = stop
         firsts, sizes, owners = torch.tensor(found, dtype=torch.int64).reshape(-1, 3).T
-        rows = (firsts[:, None] + torch.arange(MOST_SENTENCES)) % len(ends)
+        rows = (firsts[:, None] + torch.arange(MAX_SENTENCES)) % len(ends)
         word_counts = torch.from_numpy(np.concatenate([sample.table["word_count"] for sample in samples]))
         return cls(rows, sizes, owners, ends[rows], word_counts[rows])
 
@@ -59,20 +59,20 @@ class Runs:
         low, high = (length_scores.gather(1, (knot + step).flatten(1)).view_as(knot) for step in (0, 1))
         scores = torch.lerp(low, high, torch.from_numpy(place).float() - knot)
         for extra in range(FEW_SENTENCES):
-            diagonal = torch.diag(torch.ones(MOST_SENTENCES - extra), extra)
+            diagonal = torch.diag(torch.ones(MAX_SENTENCES - extra), extra)
             scores = scores + diagonal * length_scores[:, len(WORD_KNOTS) + extra, None, None]
         return scores
 
     def loss(self, logits: Tensor, paragraph_scores: Tensor) -> Tensor:
         """The negative log likelihood of the reference breaks, summed over the runs."""
-        places = torch.arange(MOST_SENTENCES)
+        places = torch.arange(MAX_SENTENCES)
         scores = paragraph_scores.double() + logits[:, None, :].clamp(-9, 9)
         # The totals of the ways to reach each sentence's end obey a triangular system.
         weights = scores.exp().triu()
-        system = torch.eye(MOST_SENTENCES) - torch.nn.functional.pad(weights[:, 1:], (0, 0, 0, 1)).mT
+        system = torch.eye(MAX_SENTENCES) - torch.nn.functional.pad(weights[:, 1:], (0, 0, 0, 1)).mT
         totals = torch.linalg.solve_triangular(system, weights[:, 0, :, None], upper=False)[..., 0]
         is_end = self.ends & (places < self.sizes[:, None])
-        openings = torch.where(is_end, places + 1, 0).cummax(1).values.roll(1, 1) * (places > 0)
-        reference = scores.gather(1, openings[:, None, :])[:, 0] * is_end
+        firsts = torch.where(is_end, places + 1, 0).cummax(1).values.roll(1, 1) * (places > 0)
+        reference = scores.gather(1, firsts[:, None, :])[:, 0] * is_end
         log_totals: Tensor = totals.gather(1, self.sizes[:, None] - 1).log()
         return (log_totals.sum() - reference.sum()).float()

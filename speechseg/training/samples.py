@@ -12,12 +12,12 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from speechseg.decode import choose_breaks
-from speechseg.evaluation.comparison import against_reference
 from speechseg.evaluation.metrics import Counts
+from speechseg.evaluation.scoring import against_reference
+from speechseg.models.decoding import choose_breaks
 from speechseg.models.encoder import Encoded
 from speechseg.models.fusion import fusion_inputs
-from speechseg.models.lengths import Chances
+from speechseg.models.semicrf import BoundaryPosteriors
 from speechseg.settings import BreakSettings
 
 
@@ -41,12 +41,12 @@ class Sample:
         arrays = (*self.inputs.values(), self.labels)
         return hashlib.sha256(self.group.encode() + b"".join(array.numpy().tobytes() for array in arrays)).hexdigest()
 
-    def counts(self, chances: Chances, threshold: float) -> Counts:
+    def counts(self, posteriors: BoundaryPosteriors, threshold: float) -> Counts:
         """Of the breaks that speechseg would choose."""
         word_counts, forced = self.table["word_count"].to_numpy(), self.table["must_break"].tolist()
-        openings = choose_breaks(chances, word_counts, forced, BreakSettings(), threshold)
-        return against_reference(self.table, openings)
+        paragraph_starts = choose_breaks(posteriors, word_counts, forced, BreakSettings(), threshold)
+        return against_reference(self.table, paragraph_starts)
 
 
-def all_counts(samples: Sequence[Sample], chances: Sequence[Chances], threshold: float) -> list[Counts]:
-    return [sample.counts(own, threshold) for sample, own in zip(samples, chances, strict=True)]
+def all_counts(samples: Sequence[Sample], posteriors: Sequence[BoundaryPosteriors], threshold: float) -> list[Counts]:
+    return [sample.counts(own, threshold) for sample, own in zip(samples, posteriors, strict=True)]

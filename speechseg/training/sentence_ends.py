@@ -13,8 +13,8 @@ from sklearn.metrics import precision_recall_curve
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from speechseg.arrays import Flags, Floats, Integers, sigmoid
-from speechseg.document import Document
+from speechseg.core.arrays import Flags, Floats, Integers, sigmoid
+from speechseg.core.document import Document
 from speechseg.models.manifest import SentenceManifest
 from speechseg.models.runtime import open_graph
 from speechseg.models.sentence_ends import GRAPH, pause_inputs, text_logits, word_pieces
@@ -108,7 +108,7 @@ def _fit_pauses(graph: Any, tokenizer: Tokenizer, dev: Sequence[Document]) -> tu
         sentences = split_sentences(document)
         logits = text_logits(graph, word_pieces(tokenizer, [word.text for word in sentences.spoken]))
         pauses = sentences.timeline.pauses if sentences.timeline.word_level else np.full(len(logits), np.nan)
-        ends = np.isin(np.arange(1, len(logits) + 1), sentences.spoken_edges)
+        ends = np.isin(np.arange(1, len(logits) + 1), sentences.spoken_offsets)
         rows.append((pause_inputs(logits, pauses)[:-1], ends[:-1]))
     inputs, ends = (np.concatenate(column) for column in zip(*rows, strict=True))
     threshold, f1 = _best_threshold(inputs[:, 0], ends)

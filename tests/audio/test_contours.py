@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from speechseg import SpeechsegError
 from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
-from speechseg.audio.decoding import Waveform, open_waveform
+from speechseg.audio.load import Waveform, open_waveform
 from tests.builders import silence, voice, write
 
 

@@ -2,7 +2,7 @@ import pytest
 import soundfile
 
 import speechseg
-from speechseg.io.matching import retime
+from speechseg.text.matching import retime
 from tests.builders import TALK, load
 
 pytest.importorskip("transformers", reason="the [asr] extra is not installed")

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 import soundfile
 
-from speechseg.measures.table import COLUMNS
+from speechseg.featurizers.table import COLUMNS
 from tests.builders import ROOT, TALK_TEXT, run_process, voice, write
 
 

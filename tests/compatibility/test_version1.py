@@ -18,7 +18,7 @@ from typer.main import get_command
 import speechseg
 from speechseg.cli.arguments import app
 from speechseg.settings import all_keys
-from speechseg.stages.recipe import Recipe
+from speechseg.workflows.recipe import Recipe
 from tests.builders import TALK_TEXT
 
 STORED = Path(__file__).parent / "version1"

@@ -4,7 +4,7 @@ import pytest
 from tokenizers import Tokenizer
 
 import speechseg
-from speechseg.models.bundle import BUNDLED
+from speechseg.models.model import BUNDLED
 from tests.builders import TALK_TEXT, write
 
 

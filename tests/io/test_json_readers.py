@@ -145,7 +145,7 @@ def test_brackets_in_text_are_not_nesting(tmp_path):
 
 
 def test_size_limit_holds_for_packed_files(tmp_path, monkeypatch):
-    monkeypatch.setattr("speechseg.limits.MAX_TRANSCRIPT_BYTES", 1000)
+    monkeypatch.setattr("speechseg.core.limits.MAX_TRANSCRIPT_BYTES", 1000)
     with pytest.raises(SpeechsegError, match="larger than the limit"):
         load(write(tmp_path / "a.txt.gz", gzip.compress(b"word " * 1000)))
 

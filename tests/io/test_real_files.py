@@ -8,7 +8,7 @@ import pytest
 from speechseg import SpeechsegError
 from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
-from speechseg.io.matching import letters
+from speechseg.text.matching import letters
 from tests.builders import load, said
 
 

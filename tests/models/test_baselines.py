@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from speechseg.measures.coherence import block_similarity, vector_similarity
+from speechseg.featurizers.coherence import block_similarity, vector_similarity
 from speechseg.models.baselines import bayes_seg, pooled_similarity, text_tiling
 
 

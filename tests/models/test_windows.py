@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from speechseg.models.bundle import load_model
 from speechseg.models.encoder import Encoded
+from speechseg.models.model import load_model
 from speechseg.models.tokens import tokenise
-from speechseg.models.weights import EdgeLoss, position_weights
+from speechseg.models.weighting import EdgeLoss, position_weights
 from speechseg.models.windows import SpecialTokens, Window, pack, plan_windows, shorten
 from speechseg.settings import WindowSettings
 

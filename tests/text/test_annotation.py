@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import speechseg
-from speechseg.measures.sets.grammar import tree_shape
+from speechseg.featurizers.sets.grammar import tree_shape
 from speechseg.text.annotation import Annotator, from_stanza
 from tests.builders import ROOT, write
 

@@ -4,7 +4,7 @@ import shutil
 import numpy as np
 import pytest
 
-from speechseg.measures.sets.language_model import estimate, load
+from speechseg.featurizers.sets.language_model import estimate, load
 from speechseg.text.kneser_ney import NgramCounts, discounts
 from tests.builders import TALK_TEXT, write
 

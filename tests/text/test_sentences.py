@@ -2,8 +2,8 @@ from itertools import pairwise
 
 import pytest
 
-from speechseg.document import Word
-from speechseg.text.checks import text_notes
+from speechseg.core.document import Word
+from speechseg.text.checks import text_warnings
 from speechseg.text.punctuation import punctuated
 from speechseg.text.sentences import nearest_gaps, split_sentences
 from tests.builders import TALK_TEXT, timed, untimed
@@ -72,13 +72,13 @@ def test_punctuation(bare, written):
 
 def test_other_languages_are_noticed():
     dutch = "Dank u wel. Het is een eer om hier te staan, en ik was van plan om over de zee te praten. " * 3
-    assert "not look like English" in next(text_notes(untimed(dutch).words))
-    assert list(text_notes(untimed(TALK_TEXT).words)) == []
+    assert "not look like English" in next(text_warnings(untimed(dutch).words))
+    assert list(text_warnings(untimed(TALK_TEXT).words)) == []
 
 
 def test_a_loop_is_noticed_but_a_refrain_is_not():
     def thanks(times):
         return [Word(text, 5.0 * number) for number in range(times) for text in ("Thank", "you.")]
 
-    assert '"Thank you." repeats 30 times' in next(text_notes(thanks(30)))
-    assert list(text_notes(thanks(5))) == []
+    assert '"Thank you." repeats 30 times' in next(text_warnings(thanks(30)))
+    assert list(text_warnings(thanks(5))) == []

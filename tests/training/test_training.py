@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 import speechseg
-from speechseg.models.bundle import BUNDLED
+from speechseg.models.model import BUNDLED
 from tests.builders import ROOT, write
 from tests.corpora import paragraphs, tiny_encoder
 
@@ -91,7 +91,7 @@ def test_the_open_recipe_reads_the_open_corpora_alone(cli, corpus, tmp_path):
 
 
 def test_the_torch_likelihood_is_that_of_the_model_in_use():
-    from speechseg.models.lengths import LENGTH_SCORES, length_uses, paragraph_chances
+    from speechseg.models.semicrf import LENGTH_SCORES, length_uses, paragraph_marginals
     from speechseg.training.runs import Runs
     from speechseg.training.samples import Sample
 
@@ -102,7 +102,7 @@ def test_the_torch_likelihood_is_that_of_the_model_in_use():
     reference = np.zeros((6, 64))
     reference[[1, 2, 5], [1, 0, 2]] = 1
     score = logits[[1, 2]].sum().item() + length_uses(reference, words) @ lengths.numpy()
-    log_total = paragraph_chances(logits.numpy(), lengths.numpy(), words, [False] * 6)[1]
+    log_total = paragraph_marginals(logits.numpy(), lengths.numpy(), words, [False] * 6)[1]
     loss = runs.loss(logits[runs.rows], runs.paragraph_scores(lengths[None]))
     assert loss.item() == pytest.approx(log_total - score, abs=1e-4)
 

@@ -9,10 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from speechseg import limits
+from speechseg.core import limits
 from speechseg.errors import SpeechsegError
-from speechseg.io.cues import FormatError, Reading
-from speechseg.io.decoding import decode, opened, parse_json, read_text
+from speechseg.io.raw import FormatError, RawTranscript
 from speechseg.io.readers import (
     assemblyai,
     aws,
@@ -32,13 +31,14 @@ from speechseg.io.readers import (
     wikipedia,
     youtube,
 )
+from speechseg.io.text import decode, opened, parse_json, read_text
 
 
 @dataclass(frozen=True)
 class _Format:
     name: str
     recognises: Callable[[Any], bool]
-    read: Callable[[Any], list[Reading]]
+    read: Callable[[Any], list[RawTranscript]]
 
 
 _TEXT_FORMATS = {
@@ -87,7 +87,7 @@ def looks_timed(text: str) -> bool:
     return any(known.recognises(text) for known in _TEXT_FORMATS.values())
 
 
-def read_file(path: Path, keep_marks: bool = True) -> Iterator[Reading]:
+def read_file(path: Path, keep_marks: bool = True) -> Iterator[RawTranscript]:
     """The recordings in a file. `keep_marks` concerns the corpus layout alone."""
     try:
         if wikipedia.is_archive(path):
@@ -100,7 +100,7 @@ def read_file(path: Path, keep_marks: bool = True) -> Iterator[Reading]:
         raise SpeechsegError(path, error.cause, error.cure) from error
 
 
-def read_content(text: str, suffix: str = "", keep_marks: bool = True) -> list[Reading]:
+def read_content(text: str, suffix: str = "", keep_marks: bool = True) -> list[RawTranscript]:
     if not text.strip():
         raise FormatError("the file is empty", "Check that the program that made it ran to its end.")
     if _JSON_OPENING.match(text) or (suffix.startswith(".json") and text.lstrip()[0] in "[{"):
@@ -119,7 +119,7 @@ def read_content(text: str, suffix: str = "", keep_marks: bool = True) -> list[R
     return plain.read(text)
 
 
-def _read_json(data: Any, keep_marks: bool) -> list[Reading]:
+def _read_json(data: Any, keep_marks: bool) -> list[RawTranscript]:
     formats = [_Format("corpus", corpus.recognises, partial(corpus.read, keep_marks=keep_marks)), *_JSON_FORMATS]
     name = "transcript"
     try:
@@ -136,7 +136,7 @@ def _read_json(data: Any, keep_marks: bool) -> list[Reading]:
     )
 
 
-def _read_corpus(path: Path, keep_marks: bool) -> Iterator[Reading]:
+def _read_corpus(path: Path, keep_marks: bool) -> Iterator[RawTranscript]:
     """A line at a time, so that the size limit is a document's and not the corpus's."""
     with opened(path) as stream:
         for line_number, line in enumerate(iter(partial(stream.readline, limits.MAX_TRANSCRIPT_BYTES + 1), b""), 1):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.io.cues import Cue, FormatError, Reading, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.raw import FormatError, RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
 
 
 def recognises(data: Any) -> bool:
@@ -13,15 +13,15 @@ def recognises(data: Any) -> bool:
     )
 
 
-def read(data: Any) -> list[Reading]:
+def read(data: Any) -> list[RawTranscript]:
     if data.get("status", "completed") != "completed":
         raise FormatError(
             f"this AssemblyAI job's status is {str(data['status'])[:30]!r}", "Download it once it has completed."
         )
     # Utterances keep each turn together where speakers overlap.
     words = [word for turn in data.get("utterances") or () for word in turn.get("words") or ()] or data.get("words")
-    cues = [
-        Cue(
+    segments = [
+        Segment(
             text_of(word["text"]),
             number(word.get("start"), 0.001),
             number(word.get("end"), 0.001),
@@ -29,4 +29,4 @@ def read(data: Any) -> list[Reading]:
         )
         for word in words or [{"text": data.get("text")}]
     ]
-    return [Reading(without_lone_speaker(cues))]
+    return [RawTranscript(without_lone_speaker(segments))]

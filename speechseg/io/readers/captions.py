@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from html.entities import html5
 from itertools import pairwise
 
-from speechseg.io.cues import Cue, Reading
+from speechseg.io.raw import RawTranscript, Segment
 from speechseg.io.readers.labels import with_named_speakers
 
 _CLOCK = r"(?:\d{1,6}:)?\d{1,3}:\d{1,2}(?:[.,:]\d{1,6})?"
@@ -38,12 +38,12 @@ def recognises(text: str) -> bool:
     return text.lstrip().startswith("WEBVTT") or any(map(_TIMING.match, first_lines))
 
 
-def read(text: str) -> list[Reading]:
+def read(text: str) -> list[RawTranscript]:
     blocks = [block for block in _blocks(text, text.lstrip().startswith("WEBVTT")) if block.lines]
-    cues = [cue for block in _unrolled(blocks) for cue in _cues(block)]
-    if not any(cue.speaker for cue in cues):
-        cues = with_named_speakers(cues, labels_repeat=True)
-    return [Reading(cues, shown_by_time=True)]
+    segments = [segment for block in _unrolled(blocks) for segment in _segments(block)]
+    if not any(segment.speaker for segment in segments):
+        segments = with_named_speakers(segments, labels_repeat=True)
+    return [RawTranscript(segments, shown_by_time=True)]
 
 
 def _seconds(clock: str) -> float:
@@ -108,10 +108,10 @@ def _unrolled(blocks: list[_Block]) -> list[_Block]:
     return [replace(block, end=None) if any(repeated) else block for block in fresh if block.lines]
 
 
-def _cues(block: _Block) -> list[Cue]:
+def _segments(block: _Block) -> list[Segment]:
     """One cue for each voice and each inline time."""
     pieces = _VTT_PIECE.split(" ".join(block.lines))
-    cues: list[Cue] = []
+    segments: list[Segment] = []
     start, speaker, open_word = block.start, None, False
     for voice, clock, marked_up in zip([None, *pieces[1::3]], [None, *pieces[2::3]], pieces[::3], strict=True):
         if voice:
@@ -119,15 +119,15 @@ def _cues(block: _Block) -> list[Cue]:
         start = _seconds(clock) if clock else start
         text = _unescaped(_STYLING.sub("", _LINE_BREAK.sub(" ", marked_up)))
         if open_word and text[:1].strip():
-            cues[-1], start = replace(cues[-1], text=cues[-1].text + text), None
+            segments[-1], start = replace(segments[-1], text=segments[-1].text + text), None
         elif text.strip():
-            cues.append(Cue(text, start, None, speaker))
+            segments.append(Segment(text, start, None, speaker))
             start = None
         if text:
             open_word = not text[-1].isspace()
-    if cues:
-        cues[-1] = replace(cues[-1], end=block.end)
-    return cues
+    if segments:
+        segments[-1] = replace(segments[-1], end=block.end)
+    return segments
 
 
 def _unescaped(text: str) -> str:

@@ -5,23 +5,23 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from speechseg.io.cues import Cue, Reading, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.raw import RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
 
 
 def recognises(data: Any) -> bool:
     return isinstance(data, dict) and "chunks" in data
 
 
-def read(data: Any) -> list[Reading]:
+def read(data: Any) -> list[RawTranscript]:
     chunks = data.get("speakers") or data["chunks"] or [{"text": data.get("text")}]
     texts = [text_of(chunk["text"]) for chunk in chunks]
     # Whisper's words bring their own spaces, so "-known" without one goes on from " well".
     spaced = sum(text[:1].isspace() for text in texts) > len(texts) / 2
-    cues: list[Cue] = []
+    segments: list[Segment] = []
     for chunk, text in zip(chunks, texts, strict=True):
         start, end = map(number, chunk.get("timestamp") or (None, None))
-        if cues and spaced and text[:1].strip() and " " not in text.strip():
-            cues[-1] = replace(cues[-1], text=cues[-1].text + text, end=end)
+        if segments and spaced and text[:1].strip() and " " not in text.strip():
+            segments[-1] = replace(segments[-1], text=segments[-1].text + text, end=end)
         else:
-            cues.append(Cue(text, start, end, speaker_name(chunk.get("speaker"))))
-    return [Reading(without_lone_speaker(cues))]
+            segments.append(Segment(text, start, end, speaker_name(chunk.get("speaker"))))
+    return [RawTranscript(without_lone_speaker(segments))]

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from speechseg.document import WordProsody
-from speechseg.io.cues import Cue, Reading, number, text_of
+from speechseg.core.document import WordProsody
+from speechseg.io.raw import RawTranscript, Segment, number, text_of
 
 _BRACKETED = re.compile(r"\([^()]{1,60}\)|\[[^][]{1,60}\]|[♪♫]")
 _LEADING_LABEL = re.compile(r"^(?:[A-Z][\w.'’-]*\s?){1,4}:\s+(?=[\"“A-Z])")
@@ -18,26 +18,29 @@ def recognises(data: Any) -> bool:
     return isinstance(paragraphs, list) and all(isinstance(paragraph, list) for paragraph in paragraphs)
 
 
-def without_marks(cue: str) -> str:
+def without_nonspeech(segment: str) -> str:
     """A cue as a recogniser would write it: "(Applause)" and speaker labels give the breaks away."""
-    return _LEADING_LABEL.sub("", _BRACKETED.sub(" ", cue).strip())
+    return _LEADING_LABEL.sub("", _BRACKETED.sub(" ", segment).strip())
 
 
-def read(data: Any, keep_marks: bool = True) -> list[Reading]:
+def read(data: Any, keep_marks: bool = True) -> list[RawTranscript]:
     return [_document(record, keep_marks) for record in (data if isinstance(data, list) else [data])]
 
 
-def _document(record: Any, keep_marks: bool) -> Reading:
-    cues, prosody = [], []
+def _document(record: Any, keep_marks: bool) -> RawTranscript:
+    segments, prosody = [], []
     for paragraph in record["paragraphs"]:
-        for index, cue in enumerate(paragraph):
-            text, start, end = text_of(cue["text"]), number(cue.get("start")), number(cue.get("end"))
+        for index, segment in enumerate(paragraph):
+            text, start, end = text_of(segment["text"]), number(segment.get("start")), number(segment.get("end"))
             if not (keep_marks or record.get("verbatim")):
-                text = without_marks(text)
-            cues.append(Cue(text, start, end, opens_paragraph=index == 0))
-            if "f0_mean" in cue and start is not None and end is not None and 0 <= start < end:
-                measures = (number(cue.get(key)) for key in ("f0_mean", "f0_slope", "i0_mean", "i0_slope"))
+                text = without_nonspeech(text)
+            segments.append(Segment(text, start, end, opens_paragraph=index == 0))
+            if "f0_mean" in segment and start is not None and end is not None and 0 <= start < end:
+                measures = (number(segment.get(key)) for key in ("f0_mean", "f0_slope", "i0_mean", "i0_slope"))
                 prosody.append(WordProsody(start, end, *measures))
-    return Reading(
-        cues, id=text_of(record.get("id")) or None, group=text_of(record.get("speaker")) or None, word_prosody=prosody
+    return RawTranscript(
+        segments,
+        id=text_of(record.get("id")) or None,
+        group=text_of(record.get("speaker")) or None,
+        word_prosody=prosody,
     )

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.io.cues import Cue, Reading, merge_channels, number, speaker_name, text_of
+from speechseg.io.raw import RawTranscript, Segment, merge_channels, number, speaker_name, text_of
 
 
 def recognises(data: Any) -> bool:
     return isinstance(data, dict) and isinstance(data.get("results"), dict) and "channels" in data["results"]
 
 
-def read(data: Any) -> list[Reading]:
+def read(data: Any) -> list[RawTranscript]:
     channels = data["results"]["channels"]
-    return [Reading(merge_channels(_cues(channel, index, len(channels) > 1) for index, channel in enumerate(channels)))]
+    return [
+        RawTranscript(
+            merge_channels(_segments(channel, index, len(channels) > 1) for index, channel in enumerate(channels))
+        )
+    ]
 
 
-def _cues(channel: Any, index: int, is_one_of_several: bool) -> list[Cue]:
+def _segments(channel: Any, index: int, is_one_of_several: bool) -> list[Segment]:
     best = channel["alternatives"][0]
     return [
-        Cue(
+        Segment(
             text_of(word.get("punctuated_word") or word["word"]),
             number(word.get("start")),
             number(word.get("end")),

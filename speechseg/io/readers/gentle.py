@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.document import Word
-from speechseg.io.cues import Cue, Reading, aligner_label, number, text_of
-from speechseg.io.matching import retime
+from speechseg.core.document import Word
+from speechseg.io.raw import RawTranscript, Segment, aligner_label, number, text_of
 from speechseg.io.readers import plain
 from speechseg.io.repair import repair
+from speechseg.text.matching import retime
 
 
 def recognises(data: Any) -> bool:
     return isinstance(data, dict) and "transcript" in data and isinstance(data.get("words"), list)
 
 
-def read(data: Any) -> list[Reading]:
+def read(data: Any) -> list[RawTranscript]:
     timed = [
         Word(aligner_label(text_of(word.get("word"))), number(word.get("start")), number(word.get("end")))
         for word in data["words"]
@@ -23,12 +23,12 @@ def read(data: Any) -> list[Reading]:
     ]
     written, breaks, _ = repair(plain.read(text_of(data["transcript"]))[0])
     if not written:
-        return [Reading([Cue(word.text, word.start, word.end) for word in timed], from_aligner=True)]
+        return [RawTranscript([Segment(word.text, word.start, word.end) for word in timed], from_aligner=True)]
     words, opening = retime([word.text for word in written], timed).words, set(breaks)
     return [
-        Reading(
+        RawTranscript(
             [
-                Cue(word.text, word.start, word.end, written[index].speaker, index in opening)
+                Segment(word.text, word.start, word.end, written[index].speaker, index in opening)
                 for index, word in enumerate(words)
             ]
         )

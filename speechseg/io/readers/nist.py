@@ -6,11 +6,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from speechseg.io.cues import (
+from speechseg.io.raw import (
     UNKNOWN_WORD,
-    Cue,
     FormatError,
-    Reading,
+    RawTranscript,
+    Segment,
     aligner_label,
     merge_channels,
     number,
@@ -64,8 +64,8 @@ def _word(token: str) -> str:
     return "" if _NOISE.fullmatch(token) else aligner_label(_PRONUNCIATION_NUMBER.sub("", token))
 
 
-def read_ctm(text: str) -> list[Reading]:
-    recordings: dict[str, dict[str, list[Cue]]] = defaultdict(lambda: defaultdict(list))
+def read_ctm(text: str) -> list[RawTranscript]:
+    recordings: dict[str, dict[str, list[Segment]]] = defaultdict(lambda: defaultdict(list))
     in_later_alternative = False
     for name, channel, start, duration, token, named in _fields(_CTM_LINE, text, "file channel start duration word"):
         if token in ("<ALT_BEGIN>", "<ALT>", "<ALT_END>"):
@@ -74,22 +74,25 @@ def read_ctm(text: str) -> list[Reading]:
             word = _word(_TAGS.sub("", token[:200]).replace("\\;", ";") + token[200:])
             # The eight-column form names the speaker last.
             speaker = channel if named.lower() in ("", "na", "<na>", "null", "unknown") else named
-            recordings[name][channel].append(Cue(word, *span(start, duration), speaker_name(speaker)))
+            recordings[name][channel].append(Segment(word, *span(start, duration), speaker_name(speaker)))
     return [
-        Reading(merge_channels(channels.values()), id=name, from_aligner=True) for name, channels in recordings.items()
+        RawTranscript(merge_channels(channels.values()), id=name, from_aligner=True)
+        for name, channels in recordings.items()
     ]
 
 
-def read_stm(text: str) -> list[Reading]:
-    recordings: dict[str, list[Cue]] = defaultdict(list)
+def read_stm(text: str) -> list[RawTranscript]:
+    recordings: dict[str, list[Segment]] = defaultdict(list)
     for name, _, speaker, start, end, said in _fields(_STM_LINE, text, "file channel speaker start end words"):
         # The first release of TED-LIUM closes each line with the utterance's name.
         tokens = [token for token in _ALTERNATIVES.sub(r"\1", said).split() if not token.startswith(f"({name}-")]
         words = [word for word in map(_word, tokens) if word not in ("", "@", UNKNOWN_WORD)]
         if words and words[0].lower() != "ignore_time_segment_in_scoring":
             joined = _LOOSE_APOSTROPHE.sub("", " ".join(words))
-            recordings[name].append(Cue(joined, number(start), number(end), speaker_name(speaker)))
+            recordings[name].append(Segment(joined, number(start), number(end), speaker_name(speaker)))
     return [
-        Reading(without_lone_speaker(sorted(cues, key=lambda cue: cue.start or 0.0)), id=name, from_aligner=True)
-        for name, cues in recordings.items()
+        RawTranscript(
+            without_lone_speaker(sorted(segments, key=lambda segment: segment.start or 0.0)), id=name, from_aligner=True
+        )
+        for name, segments in recordings.items()
     ]

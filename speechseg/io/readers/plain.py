@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from statistics import median
 
-from speechseg.io.cues import Cue, Reading
+from speechseg.io.raw import RawTranscript, Segment
 from speechseg.io.readers.labels import with_named_speakers
 
 _WIDER_THAN_ANY_WRAPPING = 200
 
 
-def read(text: str) -> list[Reading]:
+def read(text: str) -> list[RawTranscript]:
     lines = text.replace("\u2029", "\n\n").strip().split("\n")
     # Word processors save a paragraph as one long line, with no blank line after it.
     line_is_paragraph = all(map(str.strip, lines)) and median(map(len, lines)) > _WIDER_THAN_ANY_WRAPPING
-    cues = [
-        Cue(line, opens_paragraph=line_is_paragraph or not before.strip())
+    segments = [
+        Segment(line, opens_paragraph=line_is_paragraph or not before.strip())
         for before, line in zip(["", *lines], lines, strict=False)
         if line.strip()
     ]
-    return [Reading(with_named_speakers(cues))]
+    return [RawTranscript(with_named_speakers(segments))]

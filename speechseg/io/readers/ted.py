@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.io.cues import Cue, Reading, number, text_of
+from speechseg.io.raw import RawTranscript, Segment, number, text_of
 from speechseg.io.readers.labels import with_named_speakers
 
 # Where the paragraphs lie in the transcript endpoint, the GraphQL answer and a talk page's data.
@@ -23,10 +23,10 @@ def recognises(data: Any) -> bool:
     return isinstance(paragraphs, list) and any(isinstance(entry, dict) and "cues" in entry for entry in paragraphs)
 
 
-def read(data: Any) -> list[Reading]:
-    cues = [
-        Cue(text_of(cue["text"]), number(cue.get("time"), 0.001), opens_paragraph=index == 0)
+def read(data: Any) -> list[RawTranscript]:
+    segments = [
+        Segment(text_of(segment["text"]), number(segment.get("time"), 0.001), opens_paragraph=index == 0)
         for paragraph in _paragraphs(data)
-        for index, cue in enumerate(paragraph["cues"])
+        for index, segment in enumerate(paragraph["cues"])
     ]
-    return [Reading(with_named_speakers(cues))]
+    return [RawTranscript(with_named_speakers(segments))]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from speechseg.io.cues import Cue, FormatError, Reading, aligner_label, merge_channels, number
+from speechseg.io.raw import FormatError, RawTranscript, Segment, aligner_label, merge_channels, number
 
 # Praat reads only quoted strings and free-standing numbers; all else is comment. Both forms are alike in that.
 _TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|![^\n]*|(?<![^\s=])([-+]?[0-9.][-+0-9.eE]*+)(?!\S)')
@@ -18,25 +18,32 @@ _OTHER_LAYER = re.compile(r"sentences?|phrases?|paragraphs?|utterances?|notes?|c
 @dataclass(frozen=True)
 class _Tier:
     name: str
-    cues: list[Cue]
+    segments: list[Segment]
 
 
 def recognises(text: str) -> bool:
     return text.lstrip().startswith("File type") and "ooTextFile" in text[:200]
 
 
-def read(text: str) -> list[Reading]:
-    tiers = [tier for tier in _interval_tiers(text) if tier.cues]
+def read(text: str) -> list[RawTranscript]:
+    tiers = [tier for tier in _interval_tiers(text) if tier.segments]
     spoken = [tier for tier in tiers if _WORD_TIER.search(tier.name)]
     if not spoken:
         others = [tier for tier in tiers if not _PHONE_TIER.search(tier.name)]
         spoken = [tier for tier in others if not _OTHER_LAYER.fullmatch(tier.name)] or others[:1]
     if tiers and not spoken:
         raise FormatError("it has a tier of phones but none of words", "Export the alignment with its words tier.")
-    channels = [[replace(cue, speaker=_speaker(tier.name)) for cue in tier.cues] for tier in spoken]
-    cues = merge_channels(channels)
-    openings = {cue.start for tier in tiers if tier.name == "paragraphs" for cue in tier.cues} - {None}
-    return [Reading([replace(cue, opens_paragraph=cue.start in openings) for cue in cues], from_aligner=True)]
+    channels = [[replace(segment, speaker=_speaker(tier.name)) for segment in tier.segments] for tier in spoken]
+    segments = merge_channels(channels)
+    paragraph_starts = {segment.start for tier in tiers if tier.name == "paragraphs" for segment in tier.segments} - {
+        None
+    }
+    return [
+        RawTranscript(
+            [replace(segment, opens_paragraph=segment.start in paragraph_starts) for segment in segments],
+            from_aligner=True,
+        )
+    ]
 
 
 def _speaker(tier_name: str) -> str | None:
@@ -68,12 +75,12 @@ def _interval_tiers(text: str) -> Iterator[_Tier]:
     for _ in range(0 if "<absent>" in text[:300] else count()):
         kind, name = take(1), take(1)
         times()
-        cues = []
+        segments = []
         for _ in range(count()):
             start, end = times() if kind == "IntervalTier" else (number(take(2)), None)
             if label := aligner_label(take(1)):
-                cues.append(Cue(label, start, end))
+                segments.append(Segment(label, start, end))
         if kind == "IntervalTier":
-            yield _Tier(name, cues)
+            yield _Tier(name, segments)
     if next(tokens, None) is not None:
         raise FormatError("this TextGrid holds more than its sizes say", "Correct the sizes, or export it again.")

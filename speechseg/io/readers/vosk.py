@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.io.cues import Cue, Reading, number, text_of
+from speechseg.io.raw import RawTranscript, Segment, number, text_of
 
 
 def _results(data: Any) -> list[Any]:
@@ -23,13 +23,13 @@ def recognises(data: Any) -> bool:
     )
 
 
-def read(data: Any) -> list[Reading]:
-    cues = []
+def read(data: Any) -> list[RawTranscript]:
+    segments = []
     for result in _results(data):
         best = (result.get("alternatives") or [result])[0]
         words = best.get("result") or best.get("words") or best.get("terms")
         for word in words or [{"text": best.get("text", best.get("content"))}]:
-            cues.append(
-                Cue(text_of(word.get("word", word.get("text"))), number(word.get("start")), number(word.get("end")))
+            segments.append(
+                Segment(text_of(word.get("word", word.get("text"))), number(word.get("start")), number(word.get("end")))
             )
-    return [Reading(cues)]
+    return [RawTranscript(segments)]

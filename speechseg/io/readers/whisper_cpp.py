@@ -5,35 +5,37 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from speechseg.document import Word
-from speechseg.io.cues import Cue, Reading, number, speaker_name, text_of, without_lone_speaker
-from speechseg.io.readers.whisper import timed_cues
+from speechseg.core.document import Word
+from speechseg.io.raw import RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.readers.whisper import timed_segments
 
 _CONTROL_TOKEN = re.compile(r"\[_[A-Z]+_?\d*\]|<\|.*\|>")
-_CONTINUES_A_WORD = re.compile(r"[a-z.,?!;:'’%-]")
+_CONTINUES_PER_WORD = re.compile(r"[a-z.,?!;:'’%-]")
 
 
 def recognises(data: Any) -> bool:
     return isinstance(data, dict) and isinstance(data.get("transcription"), list)
 
 
-def read(data: Any) -> list[Reading]:
+def read(data: Any) -> list[RawTranscript]:
     entries = data["transcription"]
     pieces = [piece for entry in entries for piece in _pieces(entry.get("tokens") or ())]
-    segments = _pieces(entries)
+    parts = _pieces(entries)
     # With --max-len 1 a segment is a token, and may be part of a word; --split-on-word drops the spaces instead.
-    spaced = sum(segment.text[:1].isspace() for segment in segments) > len(segments) / 2
+    spaced = sum(part.text[:1].isspace() for part in parts) > len(parts) / 2
     joined: list[Word] = []
-    for segment in segments:
-        if joined and spaced and _CONTINUES_A_WORD.match(segment.text):
-            joined[-1] = Word(joined[-1].text + segment.text, joined[-1].start, segment.end, joined[-1].speaker)
+    for part in parts:
+        if joined and spaced and _CONTINUES_PER_WORD.match(part.text):
+            joined[-1] = Word(joined[-1].text + part.text, joined[-1].start, part.end, joined[-1].speaker)
         else:
-            joined.append(segment)
-    if pieces and not any(segment.speaker for segment in joined):
-        cues = timed_cues(" ".join(segment.text for segment in joined), pieces, None, None, None)
-        if any(cue.start is not None for cue in cues):
-            return [Reading(cues)]
-    return [Reading(without_lone_speaker([Cue(part.text, part.start, part.end, part.speaker) for part in joined]))]
+            joined.append(part)
+    if pieces and not any(part.speaker for part in joined):
+        segments = timed_segments(" ".join(part.text for part in joined), pieces, None, None, None)
+        if any(segment.start is not None for segment in segments):
+            return [RawTranscript(segments)]
+    return [
+        RawTranscript(without_lone_speaker([Segment(part.text, part.start, part.end, part.speaker) for part in joined]))
+    ]
 
 
 def _pieces(entries: Any) -> list[Word]:

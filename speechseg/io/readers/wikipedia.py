@@ -11,9 +11,9 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from speechseg import limits
-from speechseg.io.cues import Cue, FormatError, Reading, text_of
-from speechseg.io.decoding import decode
+from speechseg.core import limits
+from speechseg.io.raw import FormatError, RawTranscript, Segment, text_of
+from speechseg.io.text import decode
 
 _HEADING = re.compile(r"^[ \t]*========,\d+,.*$", re.MULTILINE)
 _LEFT_OUT_LIST = re.compile(r"\*\*\*LIST\*\*\*\.?")
@@ -25,8 +25,12 @@ def recognises_727k(text: str) -> bool:
     return bool(_HEADING.match(text.lstrip()))
 
 
-def read_727k(text: str) -> list[Reading]:
-    return [Reading([Cue(section, opens_paragraph=True) for section in _HEADING.split(_LEFT_OUT_LIST.sub("", text))])]
+def read_727k(text: str) -> list[RawTranscript]:
+    return [
+        RawTranscript(
+            [Segment(section, opens_paragraph=True) for section in _HEADING.split(_LEFT_OUT_LIST.sub("", text))]
+        )
+    ]
 
 
 def is_archive(path: Path) -> bool:
@@ -39,7 +43,7 @@ def is_archive(path: Path) -> bool:
         return False
 
 
-def read_archive(path: Path) -> Iterator[Reading]:
+def read_archive(path: Path) -> Iterator[RawTranscript]:
     """Nothing is unpacked to the disk."""
     try:
         for name, file in _members(path):
@@ -65,14 +69,14 @@ def recognises_sections(data: Any) -> bool:
     return isinstance(marks, list) and any(isinstance(mark, dict) and "sectionHeading" in mark for mark in marks)
 
 
-def read_sections(data: Any) -> list[Reading]:
+def read_sections(data: Any) -> list[RawTranscript]:
     return [_article(record) for record in (data if isinstance(data, list) else [data])]
 
 
-def _article(record: Any) -> Reading:
+def _article(record: Any) -> RawTranscript:
     # The offsets are Java's, and count UTF-16 units.
     units = str(record["text"]).encode("utf-16-le", "surrogatepass")
     edges = sorted({0, len(units), *(max(0, 2 * int(mark["begin"])) for mark in record["annotations"])})
     sections = (units[first:stop].decode("utf-16-le", "replace") for first, stop in pairwise(edges))
-    cues = [Cue(text_of(section), opens_paragraph=True) for section in sections]
-    return Reading(cues, id=text_of(record.get("title") or record.get("id")) or None)
+    segments = [Segment(text_of(section), opens_paragraph=True) for section in sections]
+    return RawTranscript(segments, id=text_of(record.get("title") or record.get("id")) or None)

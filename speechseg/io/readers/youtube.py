@@ -5,29 +5,29 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from speechseg.io.cues import Cue, Reading, number, span, text_of
+from speechseg.io.raw import RawTranscript, Segment, number, span, text_of
 
 
 def recognises_json3(data: Any) -> bool:
     return isinstance(data, dict) and isinstance(data.get("events"), list)
 
 
-def read_json3(data: Any) -> list[Reading]:
-    cues: list[Cue] = []
+def read_json3(data: Any) -> list[RawTranscript]:
+    segments: list[Segment] = []
     for event in data["events"]:
-        segments = event.get("segs") or ()
+        parts = event.get("segs") or ()
         start, end = span(event.get("tStartMs"), event.get("dDurationMs"), 0.001)
         # Automatic captions time each word, and leave the line up long after it was said.
-        if "wWinId" not in event and not any("tOffsetMs" in segment for segment in segments):
-            cues.append(Cue("".join(text_of(segment.get("utf8")) for segment in segments), start, end))
+        if "wWinId" not in event and not any("tOffsetMs" in part for part in parts):
+            segments.append(Segment("".join(text_of(part.get("utf8")) for part in parts), start, end))
             continue
-        for index, segment in enumerate(segments):
-            text = text_of(segment.get("utf8"))
-            if index and text[:1].strip() and cues[-1].text[-1:].strip():
-                cues[-1] = replace(cues[-1], text=cues[-1].text + text)
+        for index, part in enumerate(parts):
+            text = text_of(part.get("utf8"))
+            if index and text[:1].strip() and segments[-1].text[-1:].strip():
+                segments[-1] = replace(segments[-1], text=segments[-1].text + text)
             else:
-                cues.append(Cue(text, span(start, number(segment.get("tOffsetMs", 0), 0.001))[1]))
-    return [Reading(cues)]
+                segments.append(Segment(text, span(start, number(part.get("tOffsetMs", 0), 0.001))[1]))
+    return [RawTranscript(segments)]
 
 
 def _transcripts(data: Any) -> list[Any]:
@@ -44,10 +44,10 @@ def recognises_api(data: Any) -> bool:
     )
 
 
-def read_api(data: Any) -> list[Reading]:
+def read_api(data: Any) -> list[RawTranscript]:
     return [
-        Reading(
-            [Cue(text_of(line["text"]), *span(line.get("start"), line.get("duration"))) for line in lines],
+        RawTranscript(
+            [Segment(text_of(line["text"]), *span(line.get("start"), line.get("duration"))) for line in lines],
             id=str(video),
         )
         for video, lines in enumerate(_transcripts(data), 1)

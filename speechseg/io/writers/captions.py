@@ -6,7 +6,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from speechseg.document import Transcript
+from speechseg.core.document import Transcript
 from speechseg.io.writers.clock import clock, require_times
 from speechseg.io.writers.extras import Extras
 

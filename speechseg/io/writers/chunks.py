@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from speechseg.document import Paragraph, Sentence, Transcript
+from speechseg.core.document import Paragraph, Sentence, Transcript
 from speechseg.io.writers.extras import Extras, TokenLimit
 
 VERSION = 1
@@ -54,8 +54,8 @@ def _halves(sentences: Sequence[Sentence]) -> list[tuple[Sentence, ...]]:
         start = whole.start if right[0].start is None else right[0].start
         return [(replace(whole, words=left, end=end),), (replace(whole, words=right, start=start),)]
 
-    def merit(cut: int) -> float:
+    def objective(cut: int) -> float:
         return ((sentences[cut - 1].break_probability or 0) + 0.01) * cut * (len(sentences) - cut)
 
-    best = max(range(1, len(sentences)), key=merit)
+    best = max(range(1, len(sentences)), key=objective)
     return [tuple(sentences[:best]), tuple(sentences[best:])]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from speechseg.document import Seconds, Transcript
+from speechseg.core.document import Seconds, Transcript
 from speechseg.errors import SpeechsegError
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from speechseg.document import Transcript
+from speechseg.core.document import Transcript
 from speechseg.io.writers.clock import stamps
 from speechseg.io.writers.extras import Extras
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from speechseg.document import Sentence, Transcript
+from speechseg.core.document import Sentence, Transcript
 from speechseg.io.readers.native import FORMAT, VERSION
 from speechseg.io.writers.extras import Extras
 

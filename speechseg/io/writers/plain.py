@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from speechseg.document import Transcript
+from speechseg.core.document import Transcript
 from speechseg.io.writers.clock import stamps
 from speechseg.io.writers.extras import Extras
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TypeAlias
 
-from speechseg.document import Seconds, Transcript, Word
+from speechseg.core.document import Seconds, Transcript, Word
 from speechseg.io.writers.clock import require_times
 from speechseg.io.writers.extras import Extras
 

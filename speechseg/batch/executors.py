@@ -1,0 +1,146 @@
+"""Running one function over many sources: here, in worker processes, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from speechseg.cli.terminal import say
+from speechseg.errors import SpeechsegError, import_extra
+from speechseg.models.runtime import THREADS_VARIABLE, usable_cores
+
+_MAX_JOBS_BY_DEFAULT = 8
+_CONNECT_SECONDS = 15
+_TASKS_AHEAD = 256
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Task = TypeVar("Task", bound=Named)
+Value = TypeVar("Value")
+
+
+def run_each(
+    function: Callable[[Task], Value], tasks: Sequence[Task], jobs: int | None = None, scheduler: str | None = None
+) -> Iterator[Value | SpeechsegError]:
+    """Each task's value or fault, in the tasks' order. A fault, or a worker's death, costs that task alone."""
+    guarded = partial(_guarded, function)
+    if scheduler:
+        return _on_cluster(guarded, tasks, scheduler)
+    if len(tasks) <= 1:
+        return map(guarded, tasks)
+    return _in_processes(guarded, tasks, min(jobs or min(usable_cores(), _MAX_JOBS_BY_DEFAULT), len(tasks)))
+
+
+def _guarded(function: Callable[[Task], Value], task: Task) -> Value | SpeechsegError:
+    try:
+        return function(task)
+    except SpeechsegError as error:
+        return error
+    except Exception as error:
+        if os.environ.get("SPEECHSEG_DEBUG"):
+            raise
+        cure = "This is a fault in speechseg; set SPEECHSEG_DEBUG=1 to see where."
+        return SpeechsegError(task.name, f"it failed with {type(error).__name__}: {error}", cure)
+
+
+def _died(task: Named) -> SpeechsegError:
+    return SpeechsegError(
+        task.name, "its worker died, perhaps out of memory", "Run the command again, with fewer --jobs."
+    )
+
+
+def _start_worker(threads: int) -> None:
+    for variable in (THREADS_VARIABLE, "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ[variable] = str(threads)
+    # Ctrl-C is the parent's to handle, and a worker must not outlive a parent that was killed.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _in_processes(
+    function: Callable[[Task], Value], tasks: Sequence[Task], jobs: int
+) -> Iterator[Value | SpeechsegError]:
+    # A pool for each worker, since one death breaks a whole pool.
+    new_worker = partial(
+        ProcessPoolExecutor, 1, multiprocessing.get_context("spawn"), _start_worker, (max(1, usable_cores() // jobs),)
+    )
+    others = set(multiprocessing.active_children())
+    idle = [new_worker() for _ in range(jobs)]
+    running: dict[Future[Value], tuple[int, ProcessPoolExecutor]] = {}
+    finished: dict[int, Value | SpeechsegError] = {}
+    submitted = 0
+    try:
+        for due in range(len(tasks)):
+            while True:
+                while idle and submitted < min(len(tasks), due + _TASKS_AHEAD):
+                    worker = idle.pop()
+                    try:
+                        running[worker.submit(function, tasks[submitted])] = submitted, worker
+                        submitted += 1
+                    except BrokenProcessPool:
+                        idle.append(new_worker())
+                if due in finished:
+                    break
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    index, worker = running.pop(future)
+                    died = isinstance(future.exception(), BrokenProcessPool)
+                    finished[index] = _died(tasks[index]) if died else future.result()
+                    idle.append(new_worker() if died else worker)
+            yield finished.pop(due)
+    finally:
+        for child in set(multiprocessing.active_children()) - others if running else ():
+            child.kill()
+        for worker in [*idle, *(worker for _, worker in running.values())]:
+            worker.shutdown(cancel_futures=True)
+
+
+def _on_one_thread(function: Callable[[Task], Value], task: Task) -> Value:
+    os.environ.setdefault(THREADS_VARIABLE, "1")
+    return function(task)
+
+
+def _on_cluster(
+    function: Callable[[Task], Value], tasks: Sequence[Task], address: str
+) -> Iterator[Value | SpeechsegError]:
+    """Dask gives a dead worker's task to another worker."""
+    distributed = import_extra("distributed", "cluster", "--scheduler")
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SpeechsegError(address, "no Dask scheduler answers there", "Start one, or check the address.") from error
+    with client:
+        if not client.nthreads():
+            say(f"Waiting for a worker to join {address}")
+        futures: dict[int, Any] = {}
+        for due in range(len(tasks)):
+            try:
+                for index in range(due + len(futures), min(len(tasks), due + _TASKS_AHEAD)):
+                    futures[index] = client.submit(partial(_on_one_thread, function, tasks[index]), pure=False)
+                outcome = futures.pop(due).result()
+            except distributed.KilledWorker:
+                outcome = _died(tasks[due])
+            except Exception as error:  # A task's own faults come back as values, so this one is the cluster's.
+                reason = str(error).partition("\n")[0]
+                raise SpeechsegError(
+                    address,
+                    f"the cluster failed ({type(error).__name__}: {reason.rstrip('.')})",
+                    "Check that its scheduler runs and its workers have this speechseg; the same command goes on.",
+                ) from error
+            yield outcome

@@ -1,0 +1,115 @@
+"""What the feature groups measure: a document's sentences, placed in time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from speechseg.audio.contours import Contours
+from speechseg.audio.silence import Silences
+from speechseg.core.arrays import Floats, Integers
+from speechseg.core.document import Document, Seconds
+from speechseg.text.sentences import Sentences
+from speechseg.text.tokens import tokens
+
+_CAPTION_SLACK = 0.5
+_WORD_SLACK = 0.15
+_AGREEMENT = 0.25
+_MAX_UNTIMED_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Spans:
+    """One element a sentence: when its speech starts and ends, and the pause after it."""
+
+    starts: Floats
+    ends: Floats
+    pauses: Floats
+    sources: list[str | None]
+
+
+@dataclass(frozen=True)
+class FeatureContext:
+    document: Document
+    sentences: Sentences
+    contours: Contours | None
+
+    @cached_property
+    def texts(self) -> list[str]:
+        words = self.document.words
+        return [" ".join(word.text for word in words[first:stop]) for first, stop in pairwise(self.sentences.edges)]
+
+    @cached_property
+    def tokens(self) -> list[list[str]]:
+        spoken, edges = self.sentences.spoken, self.sentences.spoken_offsets
+        return [tokens(" ".join(word.text for word in spoken[first:stop])) for first, stop in pairwise(edges)]
+
+    @cached_property
+    def first_words(self) -> Integers:
+        return np.array(self.sentences.spoken_offsets[:-1])
+
+    @cached_property
+    def last_words(self) -> Integers:
+        return np.array([edge - 1 for edge in self.sentences.spoken_offsets[1:]])
+
+    @cached_property
+    def speakers(self) -> list[str | None]:
+        return [self.sentences.spoken[first].speaker for first in self.first_words]
+
+    @cached_property
+    def timed_words(self) -> dict[int, tuple[Seconds, Seconds]]:
+        """By number, the span of each word that has a start of its own. A caption's start is not a word's."""
+        line = self.sentences.timeline
+        rows = zip(self.sentences.places, self.sentences.spoken, line.starts, line.ends, strict=True)
+        return {place: (start, end) for place, word, start, end in rows if line.word_level and word.start is not None}
+
+    @cached_property
+    def spans(self) -> Spans:
+        line, last = self.sentences.timeline, self.last_words
+        sources = [
+            None if np.isnan(pause) else "times" if measured else "estimate"
+            for pause, measured in zip(line.pauses[last], line.measured[last], strict=True)
+        ]
+        spans = Spans(line.starts[self.first_words], line.ends[last], line.pauses[last], sources)
+        for gap in np.flatnonzero(np.isnan(spans.pauses[:-1])).tolist() if line.word_level else ():
+            self._reach_over_untimed_words(spans, gap)
+        # Contours drawn from word statistics have no silences to find.
+        if self.contours is not None and not self.document.word_prosody and (silences := Silences(self.contours)):
+            for gap in range(len(last) - 1):
+                self._measure_pause(spans, gap, silences)
+        return spans
+
+    def _reach_over_untimed_words(self, spans: Spans, gap: int) -> None:
+        """Time that is left over before the next timed word was most likely spent between the sentences."""
+        line, first = self.sentences.timeline, self.first_words[gap + 1]
+        spare = line.pauses[first : min(first + _MAX_UNTIMED_WORDS, self.last_words[gap + 1] + 1)]
+        known = first + np.flatnonzero(~np.isnan(spare))
+        if self.sentences.spoken[first].start is None and len(known):
+            spans.pauses[gap], spans.sources[gap] = line.pauses[known[0]], "estimate"
+            delay = max(0.0, line.starts[known[0] + 1] - line.ends[known[0]])
+            spans.starts[gap + 1] = round(spans.starts[gap + 1] + delay, 3)
+            if known[0] == self.last_words[gap + 1]:
+                spans.ends[gap + 1] = line.starts[known[0] + 1]
+                spans.pauses[gap + 1], spans.sources[gap + 1] = np.nan, None
+
+    def _measure_pause(self, spans: Spans, gap: int, silences: Silences) -> None:
+        """Correct one gap from the signal, unless the given times already agree with it."""
+        line, word = self.sentences.timeline, self.last_words[gap]
+        if line.word_level:
+            opens, closes = line.starts[word] + _WORD_SLACK, line.ends[word + 1] - _WORD_SLACK
+            opens, closes = min(opens, line.ends[word]), max(closes, line.starts[word + 1])
+        else:
+            opens, closes = line.ends[word] - _CAPTION_SLACK, line.starts[word + 1] + _CAPTION_SLACK
+        start, end = silences.longest(opens, closes) or (spans.ends[gap], spans.ends[gap])
+        silence_duration, given = end - start, spans.pauses[gap]
+        # Applause fills a pause with sound, so a long one by the clock stands.
+        if spans.sources[gap] == "times" and silence_duration <= given + _AGREEMENT:
+            return
+        if spans.sources[gap] == "estimate" and given > silence_duration + 4 * _AGREEMENT:
+            return
+        spans.pauses[gap], spans.sources[gap] = round(silence_duration, 3), "audio"
+        if silence_duration and spans.starts[gap] < start and end < spans.ends[gap + 1]:
+            spans.ends[gap], spans.starts[gap + 1] = round(start, 3), round(end, 3)

@@ -1,0 +1,44 @@
+"""Which sentence a row is, and what the input says about it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from speechseg.featurizers.context import FeatureContext
+from speechseg.featurizers.extractor import DOC_ID, Column, Group
+from speechseg.text.sentences import nearest_gaps
+
+
+def _measure(context: FeatureContext) -> dict[str, Any]:
+    document, edges = context.document, context.sentences.edges
+    values: dict[str, Any] = {
+        "doc_id": [document.id] * len(context.texts),
+        "sentence": range(len(context.texts)),
+        "text": context.texts,
+        "speaker": context.speakers,
+        "start": context.spans.starts,
+        "end": context.spans.ends,
+        "first_word": edges[:-1],
+        "must_break": context.sentences.must_break,
+    }
+    if document.breaks is not None:
+        values["reference_break"] = [*nearest_gaps(document.breaks, edges[1:-1]), None]
+    return values
+
+
+EXTRACTOR = Group(
+    "identity",
+    "text",
+    [
+        DOC_ID,
+        Column("sentence", "The sentence's number in the recording, from 0.", dtype="int64"),
+        Column("text", "The sentence, as the input spelt it.", dtype="string"),
+        Column("speaker", "Its speaker, where the input names one.", dtype="string"),
+        Column("start", "When it starts; interpolated if its first word has no time.", "s"),
+        Column("end", "When it ends; interpolated if its last word has no end.", "s"),
+        Column("first_word", "Its first word's number in the recording, from 0.", dtype="int64"),
+        Column("must_break", "Another speaker follows, or a break that is to be kept.", dtype="bool"),
+        Column("reference_break", "The input's own paragraph ends here, or nearest to here.", dtype="boolean"),
+    ],
+    _measure,
+)

@@ -1,0 +1,53 @@
+"""The one table: a row a sentence, for training, prediction and research alike."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from speechseg.core.document import Evidence
+from speechseg.featurizers import coherence, cues, identity, prosody, surface, timing
+from speechseg.featurizers.context import FeatureContext
+from speechseg.featurizers.extractor import Column
+
+EXTRACTORS = (
+    identity.EXTRACTOR,
+    surface.EXTRACTOR,
+    cues.EXTRACTOR,
+    coherence.EXTRACTOR,
+    timing.EXTRACTOR,
+    prosody.EXTRACTOR,
+)
+PREDICTIONS = (
+    Column("break_probability", "The model's chance that a paragraph ends here; missing for the last sentence."),
+    Column("paragraph", "The number of the paragraph that speechseg puts it in, from 0.", dtype="int64"),
+)
+COLUMNS = (*identity.EXTRACTOR.columns, *PREDICTIONS, *(column for group in EXTRACTORS[1:] for column in group.columns))
+
+
+def sentence_table(context: FeatureContext) -> pd.DataFrame:
+    """Every column is always there, with one type; what could not be measured is missing."""
+    values = {name: column for group in EXTRACTORS for name, column in group.measure(context).items()}
+    return typed_frame([column for group in EXTRACTORS for column in group.columns], values, len(context.texts))
+
+
+def typed_frame(columns: Sequence[Column], values: Mapping[str, Any], rows: int) -> pd.DataFrame:
+    def typed(column: Column) -> Any:
+        given = values[column.name] if column.name in values else [None] * rows
+        if column.dtype in ("string", "boolean", "Int64"):
+            return pd.array(given, dtype=column.dtype)
+        return np.asarray(given, dtype=column.dtype)
+
+    return pd.DataFrame({column.name: typed(column) for column in columns})
+
+
+def evidence_in(table: pd.DataFrame) -> tuple[Evidence, ...]:
+    found: dict[Evidence, Any] = {
+        "text": True,
+        "times": table["pause_after"].notna().any(),
+        "audio": table["f0_mean"].notna().any(),
+    }
+    return tuple(kind for kind, present in found.items() if present)

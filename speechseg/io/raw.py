@@ -1,0 +1,109 @@
+"""What every reader returns: text and times as the file gave them, faults included."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from speechseg.core.document import Seconds, WordProsody
+
+UNKNOWN_WORD = "<unk>"
+_UNKNOWN_LABELS = {"<unk>", "[unk]", "spn", "<spn>", "[bracketed]", "<oov>"}
+_SILENCE_LABELS = {"", "sil", "sp", "<sil>", "!sil", "<eps>", "<s>", "</s>", "<p:>", "{sl}", "[sil]", "<noise>"}
+_PAUSE_THAT_ENDS_PER_TURN = 1.0
+CONTROL_CODES = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\ufeff\ufffe\uffff]")
+"""Terminal colours, which whisper.cpp can leave in its text, and other characters that are no part of any word."""
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A word, a caption or a whole paragraph."""
+
+    text: str
+    start: Seconds | None = None
+    end: Seconds | None = None
+    speaker: str | None = None
+    opens_paragraph: bool = False
+
+
+@dataclass(frozen=True)
+class RawTranscript:
+    segments: Sequence[Segment]
+    id: str | None = None
+    """Set where a file may hold several recordings."""
+    group: str | None = None
+    from_aligner: bool = False
+    """Its words are bare forms of a text that is kept elsewhere."""
+    shown_by_time: bool = False
+    """Players order its cues by time, so the file's own order may be wrong."""
+    word_prosody: Sequence[WordProsody] = field(default=(), repr=False)
+
+
+class FormatError(Exception):
+    """A reader's complaint; the caller adds the file's name."""
+
+    def __init__(self, cause: str, cure: str = "Export it again from the program that made it.") -> None:
+        super().__init__(cause, cure)
+        self.cause, self.cure = cause, cure
+
+
+def number(value: Any, scale: float = 1.0) -> float | None:
+    """A finite number, from a number or its spelling; otherwise None."""
+    try:
+        result = float(value) * scale
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return round(result, 6) if math.isfinite(result) and not isinstance(value, bool) else None
+
+
+def span(start: Any, duration: Any, scale: float = 1.0) -> tuple[Seconds | None, Seconds | None]:
+    begins, lasts = number(start, scale), number(duration, scale)
+    return begins, None if begins is None or lasts is None else round(begins + lasts, 6)
+
+
+def text_of(value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise TypeError("a list or an object stands where text belongs")
+    return "" if value is None else CONTROL_CODES.sub("", str(value))
+
+
+def aligner_label(label: str) -> str:
+    """Nothing for silence, and one spelling for a word that the aligner did not know."""
+    label = label.strip()
+    if label.lower() in _UNKNOWN_LABELS:
+        return UNKNOWN_WORD
+    return "" if label.lower() in _SILENCE_LABELS else label
+
+
+def speaker_name(label: Any) -> str | None:
+    """Diarisers number or letter their speakers; a bare "0" reads badly as a label."""
+    name = " ".join(text_of(label).split())
+    if name.isdigit() or len(name) == 1:
+        return f"Speaker {name}"
+    return name or None
+
+
+def without_lone_speaker(segments: Sequence[Segment]) -> Sequence[Segment]:
+    """A machine's name for the only voice tells the reader nothing."""
+    if len({segment.speaker for segment in segments} - {None}) != 1:
+        return segments
+    return [replace(segment, speaker=None) for segment in segments]
+
+
+def merge_channels(channels: Iterable[Sequence[Segment]]) -> Sequence[Segment]:
+    """Interleave speakers by turns, not by words, so that talk over a sentence does not shred it."""
+    channels = [channel for channel in channels if channel]
+    if len(channels) == 1:
+        return without_lone_speaker(channels[0])
+    turns: list[tuple[float, list[Segment]]] = []
+    for channel in channels:
+        reached = -math.inf
+        for index, segment in enumerate(channel):
+            if index == 0 or (segment.start is not None and segment.start - reached > _PAUSE_THAT_ENDS_PER_TURN):
+                turns.append((segment.start or 0.0, []))
+            turns[-1][1].append(segment)
+            reached = max(reached, segment.end or segment.start or 0.0)
+    return [segment for _, turn in sorted(turns, key=lambda turn: turn[0]) for segment in turn]

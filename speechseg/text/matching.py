@@ -1,0 +1,97 @@
+"""Putting a text's own words on the times of another spelling of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+from speechseg.core.document import Word
+from speechseg.text.spelling import spoken_forms
+
+# Unmatched stretches up to this many words are taken to be two spellings of the same speech.
+_LONGEST_RESPELLING = 8
+
+
+@dataclass(frozen=True)
+class Match:
+    words: list[Word]
+    share: float
+    """How much of the text was found among the timed words."""
+
+
+def letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def retime(texts: Sequence[str], timed: Sequence[Word]) -> Match:
+    """Each of `texts`, unchanged, with whichever times and speaker `timed` can vouch for."""
+    mine, theirs = [letters(text) for text in texts], [letters(word.text) for word in timed]
+    # Where only white space and punctuation differ, letters are the units to pair; elsewhere, words as said.
+    same_letters = "".join(mine) == "".join(theirs)
+    own, own_owner = _units(mine if same_letters else [spoken_forms(text) for text in texts])
+    other, other_owner = _units(theirs if same_letters else [spoken_forms(word.text) for word in timed])
+    links = [(index, index, index, True) for index in range(len(own))] if same_letters else _links(own, other)
+
+    starts: dict[int, float | None] = {}
+    ends: dict[int, float | None] = {}
+    speakers: dict[int, str | None] = {}
+    found = 0
+    for unit, opening, closing, equal in links:
+        found += equal
+        owner = own_owner[unit]
+        if opening is not None:
+            speakers.setdefault(owner, timed[other_owner[opening]].speaker)
+            if _is_edge(own_owner, unit, -1) and _is_edge(other_owner, opening, -1):
+                starts[owner] = timed[other_owner[opening]].start
+        if closing is not None and _is_edge(own_owner, unit, 1) and _is_edge(other_owner, closing, 1):
+            ends[owner] = timed[other_owner[closing]].end
+
+    words, speaker = [], next(iter(speakers.values()), None)
+    for index, text in enumerate(texts):
+        speaker = speakers.get(index, speaker)
+        words.append(Word(text, starts.get(index), ends.get(index), speaker))
+    return Match(words, found / len(own) if own else 1.0)
+
+
+def _units(words: Sequence[Sequence[str]]) -> tuple[list[str], list[int]]:
+    units = [unit.replace("'", "") for word in words for unit in word]
+    return units, [index for index, word in enumerate(words) for _ in word]
+
+
+def _is_edge(owners: Sequence[int], unit: int, step: int) -> bool:
+    return not 0 <= unit + step < len(owners) or owners[unit + step] != owners[unit]
+
+
+def equal_runs(own: Sequence[str], other: Sequence[str]) -> list[tuple[int, int, int]]:
+    """(start in `own`, start in `other`, length) of each shared run, closed by an empty one at the ends."""
+    codes: dict[str, int] = {}
+    first, second = ([codes.setdefault(unit, len(codes)) for unit in units] for units in (own, other))
+    return [(run.a, run.b, run.size) for run in Levenshtein.editops(first, second).as_matching_blocks()]
+
+
+def _links(own: Sequence[str], other: Sequence[str]) -> Iterator[tuple[int, int | None, int | None, bool]]:
+    """(own unit, the other unit that starts with it, the one that ends with it, whether they are equal)."""
+    at, other_at = 0, 0
+    for start, other_start, size in equal_runs(own, other):
+        skipped, other_skipped = start - at, other_start - other_at
+        if min(skipped, other_skipped) > 0 and max(skipped, other_skipped) <= _LONGEST_RESPELLING:
+            if skipped == other_skipped:
+                yield from ((at + i, other_at + i, other_at + i, False) for i in range(skipped))
+            else:
+                yield at, other_at, None, False
+                yield start - 1, None, other_start - 1, False
+        yield from ((start + i, other_start + i, other_start + i, True) for i in range(size))
+        at, other_at = start + size, other_start + size
+
+
+def carry_breaks(breaks: Sequence[int], source: Sequence[str], target: Sequence[str]) -> tuple[int, ...]:
+    """The words of `target` that stand where the words `breaks` stand in `source`."""
+    # Matching carries times across, so each source word is given its paragraph's number as its speaker.
+    opening, numbered, paragraph = set(breaks), [], 0
+    for index, text in enumerate(source):
+        paragraph += index in opening
+        numbered.append(Word(text, speaker=str(paragraph)))
+    words = retime(target, numbered).words
+    return tuple(index for index in range(1, len(words)) if words[index].speaker != words[index - 1].speaker)

@@ -1,0 +1,49 @@
+"""Text that nobody spoke: "(Applause)", "[MUSIC]" and lone punctuation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+_SOUND = re.compile(
+    r"applau|laugh|music|cheer|inaudible|unintelligible|indistinct|crosstalk|silence|noise|cough|sigh"
+    r"|chuckl|clap|sing(?:s|ing)\b|video|audio|audience|pause|interposing|clears throat",
+    re.IGNORECASE,
+)
+TURN_MARK = ">>"
+"""How broadcast captions show that someone else now speaks."""
+_CLOSERS = {"(": ")", "[": "]"}
+_MAX_WORDS_IN_PER_MARK = 6
+
+
+def has_letters(word: str) -> bool:
+    return any(map(str.isalnum, word))
+
+
+def spoken_flags(words: Sequence[str]) -> list[bool]:
+    """False for lone punctuation and for each word of a note about a sound."""
+    flags = [has_letters(word) for word in words]
+    for first, word in enumerate(words):
+        closer = _CLOSERS.get(word[0])
+        if closer is None:
+            continue
+        for last in range(first, min(first + _MAX_WORDS_IN_PER_MARK, len(words))):
+            if words[last].rstrip(".,;:!?").endswith(closer):
+                note = " ".join(words[first : last + 1])
+                if _SOUND.search(note) or (closer == "]" and note.isupper()):
+                    flags[first : last + 1] = [False] * (last + 1 - first)
+                break
+    return flags
+
+
+def spoken_text(text: str) -> str:
+    """A sentence as the model reads it: its punctuation stays, its notes about sounds go."""
+    if "(" not in text and "[" not in text and "♪" not in text and ">>" not in text:
+        return text
+    words = text.split()
+    kept = [
+        word
+        for word, spoken in zip(words, spoken_flags(words), strict=True)
+        if spoken or not (has_letters(word) or word in ("♪", "[", "]", "(", ")", TURN_MARK))
+    ]
+    return " ".join(kept) or text

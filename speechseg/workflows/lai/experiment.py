@@ -1,0 +1,117 @@
+"""The stages of `recipes/lai2016.yaml`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from speechseg.batch.config import JobConfig
+from speechseg.batch.executors import run_each
+from speechseg.batch.progress import progress
+from speechseg.batch.runner import Batch
+from speechseg.batch.tables import as_example, lacking_parts
+from speechseg.cli.terminal import emit, say
+from speechseg.core.digests import digest, file_digest
+from speechseg.errors import SpeechsegError
+from speechseg.evaluation.metrics import METRICS, Counts, report
+from speechseg.evaluation.splits import speaker_folds
+from speechseg.featurizers.sets.catalogue import parts_of
+from speechseg.featurizers.sets.dataset import Example
+from speechseg.io.atomic import write_atomically
+from speechseg.pipeline.cache import Cache
+from speechseg.text.annotation import Annotator
+from speechseg.workflows.lai.fold import Fold, run_fold
+from speechseg.workflows.lai.rows import PUBLISHED, Row, plan_rows
+from speechseg.workflows.lai.tables import tables
+from speechseg.workflows.recipe import Recipe
+from speechseg.workflows.workspace import open_corpus, with_references
+
+_MIN_SPEAKERS = 3
+_MIN_SHARE_MEASURED = 0.5
+
+
+def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
+    annotator = Annotator.find(recipe.linguistics.stanza_models)
+    sources = open_corpus(recipe).sources
+    returns = frozenset(["table", "annotation"] if "crossvalidate" in stages else [])
+    plan = JobConfig(stages, recipe.learning_options, None, recipe.cache_folder, refresh, returns, annotator=annotator)
+    batch = Batch(recipe.jobs, recipe.scheduler, warns=False)
+    results = list(batch.run(sources, plan, "measure"))
+    if "crossvalidate" not in stages:
+        return not batch.failed
+    examples = list(map(as_example, with_references(results, recipe)))
+
+    lacking = lacking_parts(parts_of(recipe.lai.sets), annotator, lambda text: say(f"warning: {text}"))
+    for part, column, reason in (("timing", "duration", "times"), ("contours", "f0_mean", "audio")):
+        measured = sum(example.table[column].notna().any() for example in examples)
+        if measured < _MIN_SHARE_MEASURED * len(examples):
+            lacking[part] = f"{reason} for only {measured} of {len(examples)} documents"
+            say(f"warning: skipping the rows that need {reason}, as there is {lacking[part]}")
+    rows = plan_rows(recipe.lai, lacking)
+    folds = _folds(recipe, examples, [row for row in rows if not row.is_skipped], refresh)
+    counts = _crossvalidate(recipe, folds)
+    if "tables" in stages:
+        table = pd.DataFrame([_scored(row, counts.get(row)) for row in rows]).astype({"documents": "Int64"})
+        page = tables(table, _about(examples, len(folds), annotator))
+        write_atomically(recipe.out_folder / "results.csv", table.to_csv(index=False, lineterminator="\n"))
+        write_atomically(recipe.out_folder / "tables.md", page)
+        emit(page)
+        say(f"The results are in {recipe.out}")
+    return not batch.failed
+
+
+def _folds(recipe: Recipe, examples: Sequence[Example], rows: Sequence[Row], refresh: frozenset[str]) -> list[Fold]:
+    groups = [example.group for example in examples]
+    speakers = len(set(groups))
+    if speakers < _MIN_SPEAKERS:
+        cause = f"cross-validation needs {_MIN_SPEAKERS} speakers with reference breaks, and it has {speakers}"
+        raise SpeechsegError(recipe.corpus, cause, "Give more documents, or raise limit.")
+    count = min(recipe.folds, speakers)
+    # Two folds must leave two speakers outside each, to train and to validate.
+    count = max(count, _MIN_SPEAKERS) if speakers < 2 * _MIN_SPEAKERS else count
+    if count != recipe.folds:
+        say(f"warning: there are {speakers} speakers, so there are {count} folds")
+    contents = [[pd.util.hash_pandas_object(example.table).tolist(), vars(example.annotation)] for example in examples]
+    own_model = recipe.linguistics.language_model and file_digest(Path(recipe.linguistics.language_model).expanduser())
+    key = digest(contents, recipe.linguistics.model_dump(exclude={"stanza_models"}), own_model, recipe.seed)
+    cache = Cache(recipe.cache_folder, refresh)
+    return [
+        Fold(f"fold {number}", examples, roles, rows, recipe.linguistics, recipe.seed, cache, key)
+        for number, roles in enumerate(speaker_folds(groups, count, recipe.seed), 1)
+    ]
+
+
+def _crossvalidate(recipe: Recipe, folds: Sequence[Fold]) -> dict[Row, list[Counts]]:
+    counts: dict[Row, list[Counts]] = {row: [] for row in folds[0].rows}
+    with progress("cross-validate") as advance:
+        for done, outcome in enumerate(run_each(run_fold, folds, recipe.jobs, recipe.scheduler), 1):
+            if isinstance(outcome, SpeechsegError):
+                raise outcome
+            for own, tested in zip(counts.values(), outcome, strict=True):
+                own += tested
+            advance(done / len(folds), "")
+            say(f"fold {done} of {len(folds)} is done")
+    return counts
+
+
+def _scored(row: Row, counts: Sequence[Counts] | None) -> dict[str, object]:
+    figures = report(counts) if counts else {}
+    low, high = figures.get("k_kappa_95", (None, None))
+    return {
+        "model": row.model,
+        "features": row.features,
+        **{name: figures.get(name) for name in ("pk", "windowdiff", *METRICS, "documents")},
+        "k_kappa_low": low,
+        "k_kappa_high": high,
+        "paper_k_kappa": PUBLISHED.get((row.model, row.features)),
+        "note": row.note,
+    }
+
+
+def _about(examples: Sequence[Example], folds: int, annotator: Annotator) -> str:
+    sentences, speakers = sum(len(example.table) for example in examples), len({example.group for example in examples})
+    models = ", ".join(f"{file.parent.name}/{file.stem}" for file in annotator.files)
+    tools = f"Stanza's model folder holds {models}." if models else "There are no Stanza models; lemmas are stems."
+    return f"{len(examples)} documents by {speakers} speakers, {sentences:,} sentences, {folds} folds. {tools}"

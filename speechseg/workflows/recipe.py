@@ -1,0 +1,84 @@
+"""A recipe's keys, and overriding them from the command line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from speechseg.batch.outputs import STATE_FOLDER
+from speechseg.errors import SpeechsegError
+from speechseg.io.writers import format_names
+from speechseg.settings import Linguistics, Options, checked
+from speechseg.training.settings import AdaptSettings, TrainSettings
+from speechseg.workflows.paper_settings import LaiSettings, WeswinSettings
+from speechseg.workflows.yaml_files import VERSION, find_yaml, parse_yaml, read_yaml
+
+
+class Recipe(Options):
+    version: int = Field(default=VERSION, ge=1, le=VERSION)
+    pipeline: str = "paragraph"
+    corpus: str | None = None
+    split: str = "test"
+    limit: int | None = Field(default=None, ge=1)
+    keep_marks: bool = False
+    out: str = Field(default="runs/out", min_length=1)
+    cache: str | None = None
+    formats: list[str] = Field(default=["txt"], min_length=1)
+    jobs: int | None = Field(default=None, ge=1)
+    scheduler: str | None = None
+    seed: int = Field(default=0, ge=0)
+    train: TrainSettings = TrainSettings()
+    adapt: AdaptSettings = AdaptSettings()
+    folds: int = Field(default=10, ge=2)
+    linguistics: Linguistics = Linguistics()
+    lai: LaiSettings = LaiSettings()
+    weswin: WeswinSettings = WeswinSettings()
+
+    @field_validator("formats", mode="before")
+    @classmethod
+    def _named_formats(cls, given: Any) -> Any:
+        names = [given] if isinstance(given, str) else given
+        return list(format_names(map(str, names))) if isinstance(names, list) else given
+
+    @property
+    def options(self) -> Options:
+        values = {name: getattr(self, name) for name in Options.model_fields}
+        return Options(**{**values, "model": self.model and str(Path(self.model).expanduser().absolute())})
+
+    @property
+    def learning_options(self) -> Options:
+        """Where the input's breaks are the answer, they must not shape the sentences."""
+        return self.options.model_copy(update={"keep_breaks": False})
+
+    @property
+    def out_folder(self) -> Path:
+        return Path(self.out).expanduser().absolute()
+
+    @property
+    def cache_folder(self) -> Path:
+        return Path(self.cache).expanduser().absolute() if self.cache else self.out_folder / STATE_FOLDER / "cache"
+
+
+def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
+    path = find_yaml("recipes", name)
+    values = read_yaml(path)
+    for override in overrides:
+        _apply(values, override)
+    return checked(Recipe, values, name)
+
+
+def _apply(values: dict[str, Any], override: str) -> None:
+    key, equals, text = override.partition("=")
+    if not equals or not key:
+        raise SpeechsegError(override, "an override has the form key=value", "For example: corpus=talks out=results")
+    *parents, last = key.split(".")
+    for parent in parents:
+        if not isinstance(values.get(parent), dict):
+            values[parent] = {}
+        values = values[parent]
+    is_path = key in ("corpus", "out", "cache", "model")
+    is_yaml = text in ("", "null") or (text[0] in "[{" and not is_path)
+    values[last] = parse_yaml(text, override) if is_yaml else text

@@ -1,0 +1,146 @@
+"""The stages of `recipes/weswin.yaml`."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from speechseg.batch.progress import progress, reporter
+from speechseg.cli.terminal import emit, say
+from speechseg.core.digests import digest
+from speechseg.errors import SpeechsegError
+from speechseg.evaluation.splits import speaker_folds
+from speechseg.featurizers.export import escape_csv_formulas
+from speechseg.io.atomic import write_atomically
+from speechseg.io.discovery import find_recordings, split_of
+from speechseg.models.baselines import pooled_similarity
+from speechseg.models.encoder import Encoder
+from speechseg.models.model import load_model
+from speechseg.models.weighting import EdgeLoss
+from speechseg.pipeline.cache import JSON, Cache
+from speechseg.training.encoder import one_thread_a_call, train_encoder
+from speechseg.training.examples import LabelledText
+from speechseg.training.loop import begin_round, training_device
+from speechseg.workflows.corpora import labelled_documents
+from speechseg.workflows.recipe import Recipe
+from speechseg.workflows.weswin.embeddings import Embedder
+from speechseg.workflows.weswin.figures import figures
+from speechseg.workflows.weswin.search import best_threshold, counts_above, search
+from speechseg.workflows.weswin.tables import BASELINE, named, page, result_rows, scored
+from speechseg.workflows.workspace import corpus_root, prepare_output
+
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class _Splits:
+    train: list[LabelledText]
+    dev: list[LabelledText]
+    test: list[LabelledText]
+
+    @classmethod
+    def read(cls, root: Path, recipe: Recipe) -> _Splits:
+        """As the corpus is divided, or else 80/10/10 by speaker."""
+        recordings = find_recordings([root], skip=recipe.out_folder)
+        names = ("train", "dev", "test")
+        divided = [[one for one in recordings if split_of(one) == name] for name in names]
+        if all(divided[1:]):
+            divided[0] = divided[0] if recipe.weswin.backbones else []
+            parts = [list(labelled_documents(part, recipe.limit)) for part in divided]
+        else:
+            documents = list(labelled_documents(recordings, recipe.limit))
+            groups = [document.group or document.id for document in documents]
+            groups = groups if len(set(groups)) >= 3 else [document.id for document in documents]
+            roles = speaker_folds(groups, min(10, len(set(groups))), recipe.seed)[0] if len(groups) >= 3 else []
+            pairs = list(zip(documents, roles, strict=False))
+            parts = [[one for one, own in pairs if own == role] for role in ("train", "validation", "test")]
+        splits = cls(*([text for text in map(LabelledText.of, part) if len(text.sentences) > 1] for part in parts))
+        if not (splits.dev and splits.test and (splits.train or not recipe.weswin.backbones)):
+            cause = "it has too few documents with paragraphs or sections for train, dev and test"
+            raise SpeechsegError(root, cause, "Give more, or raise limit.")
+        return splits
+
+    @cached_property
+    def training_key(self) -> str:
+        return digest(list(map(vars, self.train)))
+
+    @cached_property
+    def scoring_key(self) -> str:
+        return digest(_VERSION, list(map(vars, self.dev)), list(map(vars, self.test)))
+
+
+def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
+    root, cache = corpus_root(recipe), Cache(recipe.cache_folder, refresh)
+    splits = _Splits.read(root, recipe)
+    prepare_output(recipe, root)
+    about = f"{len(splits.train)} documents to train, {len(splits.dev)} for dev and {len(splits.test)} for test."
+    say(about)
+    found = {}
+    with one_thread_a_call():
+        for name, key, encoder in _encoders(recipe, splits, cache) if "backbones" in stages else ():
+            if "search" in stages:
+                with progress(f"search: {name}") as advance:
+                    searched = partial(search, encoder, splits.dev, splits.test, recipe.weswin.strides, advance)
+                    found[name] = _kept(cache, [key, splits.scoring_key, recipe.weswin.strides], searched)
+    if "figures" not in stages:
+        return True
+
+    results = pd.DataFrame([row for name, own in found.items() for row in result_rows(name, own["tested"])])
+    edge_losses = {name: EdgeLoss(**own["edge_loss"]) for name, own in found.items()}
+    files: dict[str, str | bytes] = {**figures(results, edge_losses)}
+    if embedder := recipe.weswin.embedder:
+        baseline = _kept(cache, [embedder, splits.scoring_key], partial(_embedding_tiling, embedder, splits, recipe))
+        results = pd.DataFrame([*results.to_dict("records"), baseline])
+    trials = pd.DataFrame([{"model": name, **named(trial)} for name, own in found.items() for trial in own["trials"]])
+    for name, table in (("results.csv", results), ("search.csv", trials)):
+        files[name] = escape_csv_formulas(table.convert_dtypes()).to_csv(index=False, lineterminator="\n")
+    files["tables.md"] = page(results, about)
+    for name, content in files.items():
+        write_atomically(recipe.out_folder / name, content)
+    emit(files["tables.md"])
+    say(f"The results are in {recipe.out}")
+    return True
+
+
+def _kept(cache: Cache, key: object, compute: Callable[[], dict[str, Any]]) -> Any:
+    return cache.fetch("search", lambda: key, JSON, compute)
+
+
+def _encoders(recipe: Recipe, splits: _Splits, cache: Cache) -> Iterator[tuple[str, object, Encoder]]:
+    """Each with its name, and a key of what it was made from."""
+    if not recipe.weswin.backbones:
+        model = load_model(recipe.options.model, recipe.device)
+        yield Path(model.manifest.encoder.base).name + " (int8)", model.identities["encoder"], model.encoder
+        return
+    earlier, device = recipe.weswin.pretraining_corpus, training_device(recipe.train.device)
+    rounds = [_Splits.read(Path(earlier).expanduser(), recipe), splits] if earlier else [splits]
+    for name in dict.fromkeys(recipe.weswin.backbones):
+        settings, before = recipe.train.encoder.model_copy(update={"name": name}), None
+        for corpus in rounds:
+            folder = cache.place(
+                "backbones", recipe.seed, settings.model_dump(), corpus.training_key, before and before.name
+            )
+            if "backbones" in cache.refresh:
+                shutil.rmtree(folder, ignore_errors=True)
+            if before:
+                begin_round(before, folder)
+            with reporter(name) as progressed:
+                trained = train_encoder([corpus.train], [1], settings, recipe.seed, folder, device, progressed)
+            before = folder
+        say(f"{name}: trained for {trained.steps} steps")
+        yield trained.encoder.manifest.base, [folder.name, trained.steps], trained.encoder
+
+
+def _embedding_tiling(name: str, splits: _Splits, recipe: Recipe) -> dict[str, Any]:
+    embed = Embedder(name, training_device(recipe.train.device))
+    dev, test = ([1 - pooled_similarity(embed(text.sentences)) for text in part] for part in (splits.dev, splits.test))
+    threshold, f1 = best_threshold(splits.dev, dev, np.quantile(np.concatenate(dev), np.linspace(0.3, 0.98, 35)))
+    scores = scored(counts_above(splits.test, test, threshold))
+    return {"model": BASELINE, "threshold": round(threshold, 3), "dev_f1": f1, "chosen": True, **scores}

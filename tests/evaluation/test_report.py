@@ -1,0 +1,64 @@
+import pandas as pd
+import pytest
+
+import speechseg
+from speechseg.evaluation.report.findings import Findings
+from tests.builders import TALK_TEXT, write
+
+pytest.importorskip("matplotlib", reason="the [report] extra is not installed")
+
+
+@pytest.fixture
+def findings(tmp_path):
+    """Paragraphs of 3, 5 and 4 sentences. The model finds the first break, and is one late for the second."""
+    text = "So a. We b. We c.\n\nSo d. We e. We f. We g. So h.\n\nSo i. We j. We k. We l."
+    return Findings.of(
+        speechseg.features(write(tmp_path / "a.txt", text.replace(".", "x."))).assign(
+            paragraph=[0, 0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3],
+            f0_mean=[2.0, 1, 0, 4, 3, 2, 1, 0, 3, 2, 1, 0],
+            pause_after=[1.0, 1, 9, 1, 1, 1, 5, 3, 1, 1, 1, None],
+        )
+    )
+
+
+def test_findings_worked_by_hand(findings):
+    assert findings.declination("f0_mean")["mean"].to_dict() == {0: 3, 1: 2.5, 2: 1.5, 3: 1, 4: 0}
+    assert findings.cue_words()[["word", "uses", "opens_paragraph"]].to_numpy().tolist() == [
+        ["so", 3, 2 / 3],
+        ["we", 8, 0],
+    ]
+    # Of the 2 x 9 pairs of a break and another gap, one has the shorter pause at the break.
+    assert findings.feature_power().set_index("feature")["auc"]["pause_after"] == pytest.approx(17 / 18)
+    assert findings.outcomes.to_dict() == {
+        2: "found",
+        4: "extra",
+        7: "missed by one sentence",
+        8: "extra, beside a missed one",
+    }
+
+
+def test_a_table_gives_the_report_that_its_recordings_do(cli, talk, tmp_path):
+    assert cli("report", talk.parent, "-o", "direct").code == 0
+    assert len(list((tmp_path / "direct").glob("*.png"))) == 6
+    for name in ("table.parquet", "table.csv"):
+        cli("features", talk.parent, "-o", name)
+        assert cli("report", name, "-o", "stored.html").code == 0
+        assert (tmp_path / "stored.html").read_bytes() == (tmp_path / "direct/report.html").read_bytes()
+    cli("features", talk, "--no-audio", "--level", "word", "-o", "words.parquet")
+    assert "words.parquet: it has no column" in cli("report", "words.parquet").err
+
+
+def test_text_alone_and_no_reference(cli, tmp_path):
+    write(tmp_path / "a.txt", " ".join(TALK_TEXT.split()))
+    assert cli("report", "a.txt").code == 0
+    page = (tmp_path / "report/report.html").read_text()
+    assert all(f"This needs {lacking}." in page for lacking in ("times", "audio", "reference breaks"))
+
+
+def test_users_text_stays_text(cli, tmp_path):
+    sentence = "=Cmd <script>alert(1)</script> costs $\\frac$ now."
+    write(tmp_path / "a.txt", f"{sentence}\n\n" + f"{sentence} " * 40)
+    assert cli("report", "a.txt").code == 0
+    page = (tmp_path / "report/report.html").read_text()
+    assert ("<script" in page, "&lt;script&gt;" in page) == (False, True)
+    assert pd.read_csv(tmp_path / "report/errors.csv")["after"].str.startswith("'=Cmd").all()
