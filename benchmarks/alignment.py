@@ -17,14 +17,15 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+from speechseg.lang.english.spelling import spoken_forms
 
 from speechseg.audio.alignment import align
 from speechseg.audio.chunking import quiet_chunks
 from speechseg.audio.load import open_waveform
-from speechseg.core.document import Document, Word
+from speechseg.core.document import Document
+from speechseg.core.transcript import Word
 from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
-from speechseg.text.spelling import spoken_forms
 
 RATE = 16000
 Aligner = Callable[[Document, Path], tuple[Document, float]]

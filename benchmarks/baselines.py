@@ -25,8 +25,8 @@ from speechseg.core.document import Document
 from speechseg.evaluation.metrics import Counts, report, scores
 from speechseg.evaluation.scoring import compare
 from speechseg.featurizers.context import FeatureContext
+from speechseg.lang.english import ENGLISH
 from speechseg.text.sentences import split_sentences
-from speechseg.text.tokens import STOP_WORDS
 from speechseg.workflows.weswin.embeddings import Embedder
 
 DEV_DOCUMENTS = {"ted": 12, "ocw": 4}
@@ -39,7 +39,9 @@ def text_tiling(context: FeatureContext, settings: Sequence[tuple[int, int]]) ->
 
     def breaks(words: int, blocks: int) -> list[int]:
         try:
-            tiles = TextTilingTokenizer(words, blocks, stopwords=STOP_WORDS).tokenize("\n\n".join(context.texts))
+            tiles = TextTilingTokenizer(words, blocks, stopwords=ENGLISH.stop_words).tokenize(
+                "\n\n".join(context.texts)
+            )
         except (ValueError, IndexError):  # Too short for it.
             return []
         return list(accumulate(len(tile.split()) for tile in tiles[:-1]))

@@ -9,7 +9,8 @@ from pathlib import Path
 from speechseg.batch.config import SEGMENTING, JobConfig, Result
 from speechseg.batch.jobs import Job, gather
 from speechseg.batch.runner import Batch
-from speechseg.core.document import Document, Word
+from speechseg.core.document import Document
+from speechseg.core.transcript import Word
 from speechseg.io.discovery import Recording, find_recordings
 from speechseg.settings import Options
 

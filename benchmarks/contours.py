@@ -22,8 +22,9 @@ def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, np.nda
     import parselmouth
     import soundfile
 
-    from speechseg.audio.contours import ANALYSIS_RATE, FRAME_SECONDS, measure_contours
+    from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
     from speechseg.audio.load import open_waveform
+    from speechseg.core.layers import FRAME_SECONDS
 
     sound = parselmouth.Sound(str(path))
     began = time.monotonic()

@@ -23,7 +23,7 @@ from speechseg.evaluation.metrics import gain, scores
 from speechseg.featurizers.context import FeatureContext
 from speechseg.featurizers.table import sentence_table
 from speechseg.models.encoder import Encoder, Graph
-from speechseg.models.model import load_model
+from speechseg.models.registry import load_model
 from speechseg.segmenter import Segmenter
 from speechseg.settings import BreakSettings, WindowSettings
 from speechseg.text.sentences import split_sentences

@@ -1,3 +1,3 @@
 # A model folder in the style of a corpus.
-version: 1
-stages: [read, contours, features, encode, adapt]
+version: 2
+stages: [read, transcribe, language, align, punctuate, sentences, contours, features, encode, adapt]

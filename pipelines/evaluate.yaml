@@ -1,3 +1,3 @@
 # Scores alone.
-version: 1
-stages: [read, contours, features, encode, segment, evaluate]
+version: 2
+stages: [read, transcribe, language, align, punctuate, sentences, contours, features, encode, segment, evaluate]

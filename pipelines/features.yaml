@@ -1,3 +1,3 @@
 # The feature table alone.
-version: 1
-stages: [read, contours, features, encode, segment, table]
+version: 2
+stages: [read, transcribe, language, align, punctuate, sentences, contours, features, encode, segment, table]

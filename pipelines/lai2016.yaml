@@ -1,3 +1,4 @@
 # Lai et al.'s tables, by cross-validation.
-version: 1
-stages: [read, contours, features, annotate, crossvalidate, tables]
+version: 2
+stages: [read, transcribe, language, align, punctuate, sentences, contours, features, annotate,
+         crossvalidate, tables]

@@ -1,3 +1,4 @@
 # Paragraphs, the feature table and, where the corpus has reference breaks, scores.
-version: 1
-stages: [read, contours, features, encode, segment, write, table, evaluate]
+version: 2
+stages: [read, transcribe, language, align, punctuate, sentences, contours, features, encode, segment,
+         explain, write, table, evaluate]

@@ -1,3 +1,3 @@
 # A model folder, from corpora with reference breaks.
-version: 1
-stages: [read, encoder, sentences, measure, fusion]
+version: 2
+stages: [read, encoder, tagger, measure, fusion]

@@ -1,3 +1,3 @@
 # Abbasi et al.'s search over windows, its scores and its figures.
-version: 1
+version: 2
 stages: [read, backbones, search, figures]

@@ -4,25 +4,30 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from speechseg.core.document import Paragraph, Sentence, Transcript, Word
+from speechseg.core.transcript import Chunk, Paragraph, Sentence, Transcript, Word
 from speechseg.errors import SpeechsegError, SpeechsegWarning
 from speechseg.version import __version__
 
 __all__ = [
+    "Chunk",
     "Paragraph",
+    "Segmenter",
     "Sentence",
     "SpeechsegError",
     "SpeechsegWarning",
     "Transcript",
     "Word",
     "__version__",
+    "chunks",
     "features",
+    "load",
     "paragraph",
+    "render",
     "save",
 ]
 
 if TYPE_CHECKING:
-    from speechseg.api import features, paragraph, save
+    from speechseg.api import Segmenter, chunks, features, load, paragraph, render, save
 else:
 
     def __getattr__(name: str) -> Any:

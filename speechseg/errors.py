@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import difflib
 import importlib
+from collections.abc import Iterable
 from types import ModuleType
 
 
@@ -34,3 +36,15 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
             f"this needs {error.name}, which the [{extra}] extra brings",
             f'In speechseg\'s source folder, run: pip install ".[{extra}]"',
         ) from error
+
+
+def check_version(subject: object, version: float, latest: int) -> None:
+    if version > latest:
+        raise SpeechsegError(subject, f"it has format version {version}, from a later speechseg", "Upgrade speechseg.")
+
+
+def suggestion(typed: str, known: Iterable[str], otherwise: str | None = None) -> str:
+    """The cure for a name that is not among the known ones."""
+    names = list(known)
+    near = difflib.get_close_matches(typed, names, 1)
+    return f"Did you mean '{near[0]}'?" if near else otherwise or f"Choose from {', '.join(names)}."

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 from typing import Any, Literal, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from speechseg.errors import SpeechsegError
+from speechseg.errors import SpeechsegError, suggestion
 
 
 class Settings(BaseModel):
@@ -49,15 +48,33 @@ class Options(Settings):
     """Everything that bears on one recording's result."""
 
     model: str | None = None
+    language: str | None = None
+    encoding: str | None = None
     use_audio: bool = True
     keep_breaks: bool = False
     punctuate: bool = False
     timestamps: bool = False
     max_tokens: int | None = Field(default=None, ge=1)
+    min_tokens: int | None = Field(default=None, ge=0)
     asr_model: str = "openai/whisper-base"
     device: str = Field(default="cpu", pattern=r"^(cpu|cuda(:\d+)?)$")
     windows: WindowSettings = WindowSettings()
     breaks: BreakSettings = BreakSettings()
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            "".encode(name or "utf-8")
+        except LookupError as error:
+            raise ValueError("there is no such encoding; some are utf-8, cp1252, cp1251 and shift_jis") from error
+        return name
+
+    @model_validator(mode="after")
+    def _token_limits_agree(self) -> Options:
+        if self.min_tokens and self.max_tokens and self.min_tokens > self.max_tokens:
+            raise ValueError("min_tokens is above max_tokens")
+        return self
 
 
 SettingsT = TypeVar("SettingsT", bound=BaseModel)
@@ -72,12 +89,12 @@ def checked(kind: type[SettingsT], values: Any, subject: object) -> SettingsT:
         if fault["type"] not in ("extra_forbidden", "invalid_key"):
             reason = fault["msg"].removeprefix("Value error, ")
             given = "" if isinstance(fault["input"], dict) else f" {str(fault['input'])[:60]!r}"
-            cause = f"the value{given} of '{key}' is wrong: {reason[0].lower()}{reason[1:]}"
+            cause = f"the value{given} of '{key}' is wrong: {reason[0].lower()}{reason[1:]}" if key else reason
             raise SpeechsegError(subject, cause, "Correct it.") from error
         known = all_keys(kind)
         typed = ".".join(part for part in key.split(".") if not part.isdigit())
-        near = [name for name in known if name.endswith(f".{typed}")] or difflib.get_close_matches(typed, known, 1)
-        cure = f"Did you mean '{near[0]}'?" if near else f"The keys are: {', '.join(kind.model_fields)}."
+        nested = [name for name in known if name.endswith(f".{typed}")]
+        cure = suggestion(nested[0] if nested else typed, known, f"The keys are: {', '.join(kind.model_fields)}.")
         raise SpeechsegError(subject, f"there is no key '{key}'", cure) from error
 
 

@@ -4,16 +4,17 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from speechseg.core.document import Document, Word
-from speechseg.featurizers.context import FeatureContext
+from speechseg.core.document import Document
+from speechseg.core.transcript import Word
 from speechseg.featurizers.table import sentence_table
 from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
-from speechseg.text.sentences import split_sentences
+from speechseg.text.sentences import sentence_texts, split_sentences
 from speechseg.workflows.paragraph import SAMPLE
 
 ROOT = Path(__file__).parent.parent
@@ -51,8 +52,13 @@ def timed(*rows):
     return Document("talk", tuple(Word(*row) for row in rows))
 
 
+def with_sentences(document):
+    sentences = split_sentences(document)
+    return replace(document, sentences=sentences, sentence_texts=sentence_texts(document.words, sentences))
+
+
 def table_of(document, contours=None):
-    return sentence_table(FeatureContext(document, split_sentences(document), contours))
+    return sentence_table(with_sentences(replace(document, contours=contours)))
 
 
 def voice(hertz, seconds, rate=16000, level=0.2):

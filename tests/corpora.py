@@ -3,7 +3,7 @@
 import json
 import random
 
-from speechseg.models.model import BUNDLED
+from speechseg.models.registry import BUNDLED
 from tests.builders import write
 
 WORDS = ["tides", "rise", "fall", "moon", "pulls", "water", "slowly", "bread"]
@@ -48,7 +48,7 @@ def tiny_encoder(folder, kind):
     )
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     special = {"cls_token": "[CLS]", "sep_token": "[SEP]", "pad_token": "[PAD]"}
-    transformers.PreTrainedTokenizerFast(tokenizer_file=str(BUNDLED / "tokenizer.json"), **special).save_pretrained(
-        folder
-    )
+    transformers.PreTrainedTokenizerFast(
+        tokenizer_file=str(BUNDLED["english"] / "tokenizer.json"), **special
+    ).save_pretrained(folder)
     return folder

@@ -12,7 +12,8 @@ from speechseg import SpeechsegError, SpeechsegWarning
 from speechseg.evaluation.metrics import scores
 from speechseg.evaluation.scoring import as_prediction, compare
 from speechseg.io.writers import WRITERS
-from speechseg.models.model import BUNDLED
+from speechseg.io.writers.extras import Extras
+from speechseg.models.registry import BUNDLED
 from tests.builders import TALK_TEXT, load, write
 
 FLAT = " ".join(TALK_TEXT.split())
@@ -93,12 +94,12 @@ def test_misuse_is_explained(tmp_path):
 
 
 def test_a_model_folder_is_checked(tmp_path):
-    folder = shutil.copytree(BUNDLED, tmp_path / "model")
+    folder = shutil.copytree(BUNDLED["english"], tmp_path / "model")
     assert speechseg.paragraph(text=FLAT, model=folder) == speechseg.paragraph(text=FLAT)
     write(folder / "fusion.onnx", "damaged")
     with pytest.raises(SpeechsegError, match=r"fusion\.onnx: .*damaged"):
         speechseg.paragraph(text=FLAT, model=folder)
-    write(folder / "manifest.json", {**json.loads((BUNDLED / "manifest.json").read_text()), "version": 99})
+    write(folder / "manifest.json", {**json.loads((BUNDLED["english"] / "manifest.json").read_text()), "version": 99})
     with pytest.raises(SpeechsegError, match="Upgrade"):
         speechseg.paragraph(text=FLAT, model=folder)
 
@@ -127,5 +128,5 @@ def test_any_timed_input_keeps_its_words_in_every_format(rows, tmp_path):
         transcript = speechseg.paragraph(write(tmp_path / "in.json", {"segments": segments}))
     assert transcript.text.split() == expected
     for name in ("json", "textgrid") if transcript.paragraphs[0].start is not None else ("json",):
-        path = write(tmp_path / f"{name}{WRITERS[name].suffix}", WRITERS[name].write(transcript, False))
+        path = write(tmp_path / f"{name}{WRITERS[name].suffix}", WRITERS[name].write(transcript, Extras()))
         assert [word.text for word in load(path).words] == expected

@@ -9,33 +9,33 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
 from speechseg.audio.chunking import quiet_chunks
 from speechseg.audio.load import open_waveform
 from speechseg.audio.sphinx import RATE, SphinxAligner, TimedWord
-from speechseg.core.document import Document, Seconds
+from speechseg.core.document import AudioSource, Document
+from speechseg.core.transcript import Seconds
 from speechseg.errors import SpeechsegError
+from speechseg.lang.english.spelling import spoken_forms
 from speechseg.text.matching import equal_runs
 from speechseg.text.nonspeech import spoken_flags
-from speechseg.text.spelling import spoken_forms
 
 _CHUNK_SECONDS = 30
 _ANCHOR_WORDS = 3
 _CONTEXT_WORDS = 2
 _LONGEST_FORCED_SECONDS = 60
-_SLOWEST_SECONDS_PER_WORD = 1.0
+_MAX_SECONDS_PER_WORD = 1.0
 _SLACK_SECONDS = 2.5
-_FASTEST_WORDS_PER_SECOND = 7
+_MAX_WORDS_PER_SECOND = 7
 _MIN_ANCHORED = 0.2
-_WORTH_PER_WARNING = 0.05
+_MISSING_SHARE_TO_WARN = 0.05
 
 
 class MismatchError(SpeechsegError):
     """The audio does not say the text."""
 
 
-def align(document: Document, audio: Path) -> tuple[Document, Seconds]:
+def align(document: Document, audio: AudioSource) -> tuple[Document, Seconds]:
     """The document with times on the words that were found, and the audio's duration."""
     texts = [word.text for word in document.words]
     said = [
@@ -45,7 +45,7 @@ def align(document: Document, audio: Path) -> tuple[Document, Seconds]:
     ]
     forms = [form[:100] for _, form in said]
     with open_waveform(audio, RATE) as waveform:
-        if len(forms) > _FASTEST_WORDS_PER_SECOND * waveform.duration:
+        if len(forms) > _MAX_WORDS_PER_SECOND * waveform.duration:
             raise _too_short(audio, f"{waveform.duration:.1f} s cannot hold {len(texts)} words")
         if not forms:
             raise _mismatch(audio, 0)
@@ -55,7 +55,7 @@ def align(document: Document, audio: Path) -> tuple[Document, Seconds]:
         if (share := sum(map(bool, timed)) / len(forms)) < _MIN_ANCHORED:
             raise _mismatch(audio, share)
         last, reached = max((at, word.end) for at, word in enumerate(timed) if word)
-        if len(forms) - last > max(20, 0.25 * len(forms), _FASTEST_WORDS_PER_SECOND * (waveform.duration - reached)):
+        if len(forms) - last > max(20, 0.25 * len(forms), _MAX_WORDS_PER_SECOND * (waveform.duration - reached)):
             raise _too_short(audio, f"it ends {last / len(forms):.0%} of the way through the text")
         _fill_gaps(forms, timed, aligner, waveform.duration)
 
@@ -66,17 +66,19 @@ def align(document: Document, audio: Path) -> tuple[Document, Seconds]:
             words[index], start=parts[0].start if parts[0] else None, end=parts[-1].end if parts[-1] else None
         )
     missing = timed.count(None) / len(timed)
-    notes = [f"{missing:.0%} of the words were not found in {audio.name}"] if missing > _WORTH_PER_WARNING else []
-    return replace(document, words=tuple(words), notes=(*document.notes, *notes)), waveform.duration
+    warnings = (
+        [f"{missing:.0%} of the words were not found in {audio.name}"] if missing > _MISSING_SHARE_TO_WARN else []
+    )
+    return replace(document, words=tuple(words)).with_warnings(*warnings), waveform.duration
 
 
-def _too_short(audio: Path, sign: str) -> SpeechsegError:
+def _too_short(audio: AudioSource, sign: str) -> SpeechsegError:
     cure = "Check that it is whole and the same recording, or pass --no-audio."
     return SpeechsegError(audio, f"the audio is shorter than its transcript: {sign}", cure)
 
 
-def _mismatch(audio: Path, share: float) -> MismatchError:
-    cause = f"only {share:.0%} of the text was heard in it"
+def _mismatch(audio: AudioSource, share: float) -> MismatchError:
+    cause = f"only {share:.0%} of the text was found in it"
     return MismatchError(audio, cause, "Check that both are the same recording, in English.")
 
 
@@ -107,9 +109,9 @@ def _fill_gaps(forms: Sequence[str], timed: list[TimedWord | None], aligner: Sph
         first, stop = max(0, gap[0] - _CONTEXT_WORDS), min(len(timed), gap[-1] + 1 + _CONTEXT_WORDS)
         before, after = ([word for word in side if word] for side in (timed[first : gap[0]], timed[gap[-1] + 1 : stop]))
         first, stop = gap[0] - len(before), gap[-1] + 1 + len(after)
-        room = min(_LONGEST_FORCED_SECONDS, _SLACK_SECONDS + _SLOWEST_SECONDS_PER_WORD * (stop - first))
+        room = min(_LONGEST_FORCED_SECONDS, _SLACK_SECONDS + _MAX_SECONDS_PER_WORD * (stop - first))
         start = before[0].start if before else max(0.0, round(after[-1].end - room, 2))
         end = after[-1].end if after else min(duration, start + room)
         # More audio than the words could fill holds other speech, into which they must not be stretched.
-        if end - start <= room + 0.01 and stop - first <= _FASTEST_WORDS_PER_SECOND * 2 * (end - start):
+        if end - start <= room + 0.01 and stop - first <= _MAX_WORDS_PER_SECOND * 2 * (end - start):
             timed[first:stop] = aligner.force(forms[first:stop], start, end) or timed[first:stop]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from speechseg.audio.load import Waveform
-from speechseg.core.document import Seconds
+from speechseg.core.transcript import Seconds
 
 _QUIET_FRAMES = 25
 

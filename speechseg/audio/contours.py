@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from speechseg.audio.intensity import intensity_db, window_reach
 from speechseg.core.arrays import Floats
-from speechseg.core.document import Seconds
+from speechseg.core.layers import FRAME_SECONDS, Contours
+from speechseg.core.transcript import Seconds
 
 if TYPE_CHECKING:
     from speechseg.audio.load import Waveform
 
-FRAME_SECONDS = 0.01
 ANALYSIS_RATE = 8000
 # The paper's first pass stops at 300 Hz, where it hears a child an octave low.
 _FIRST_PASS = (70.0, 700.0)
@@ -34,18 +33,6 @@ _OCTAVE_JUMP_COST = 2.0
 _SILENCE_THRESHOLD = 0.03
 _SURELY_SILENT = 0.02
 _SILENCE_MARGIN_FRAMES = 5
-
-
-@dataclass(frozen=True)
-class Contours:
-    """Frame i is centred on i * FRAME_SECONDS. F0 is NaN where the voice has no pitch."""
-
-    f0_hz: Floats
-    intensity_db: Floats
-
-    def frames(self, start: Seconds, end: Seconds) -> slice:
-        first, stop = (min(max(0, round(time / FRAME_SECONDS)), len(self.f0_hz)) for time in (start, end))
-        return slice(first, max(first, stop))
 
 
 def measure_contours(waveform: Waveform, speech: Sequence[Sequence[tuple[Seconds, Seconds]]] = ()) -> Contours:

@@ -5,22 +5,21 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 
-from speechseg.audio.contours import ANALYSIS_RATE, FRAME_SECONDS, Contours, measure_contours
-from speechseg.core.document import Document, Seconds, WordProsody
+from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
+from speechseg.core.document import AudioSource, Document, WordProsody
+from speechseg.core.layers import FRAME_SECONDS, Contours
+from speechseg.core.transcript import Seconds
 from speechseg.errors import SpeechsegError
 
 _LONGEST_PAUSE_IN_SPEECH = 4.0
 
 
-def extract_contours(document: Document, audio: Path | None) -> Contours | None:
-    """None where there is nothing to hear, or no times to tell which words were heard."""
+def extract_contours(document: Document, audio: AudioSource) -> Contours:
+    """The document must have times."""
     starts = [word.start for word in document.words if word.start is not None]
-    if audio is None or not starts:
-        return _contours_from_words(document.word_prosody) if document.word_prosody else None
     from speechseg.audio.load import open_waveform
 
     with open_waveform(audio, ANALYSIS_RATE) as waveform:
@@ -56,10 +55,10 @@ def _speech_by_speaker(document: Document) -> list[list[tuple[Seconds, Seconds]]
     return list(spans.values())
 
 
-def _contours_from_words(measures: Sequence[WordProsody]) -> Contours:
+def contours_from_words(measures: Sequence[WordProsody]) -> Contours:
     """A straight line through each word, for corpora that publish statistics in place of audio."""
     count = int(max(word.end for word in measures) / FRAME_SECONDS) + 1
-    contours = Contours(np.full(count, np.nan, np.float32), np.full(count, np.nan, np.float32))
+    contours = Contours(np.full(count, np.nan, np.float32), np.full(count, np.nan, np.float32), is_measured=False)
     for word in measures:
         frames = contours.frames(word.start, word.end)
         from_middle = np.arange(frames.start, frames.stop) * FRAME_SECONDS - (word.start + word.end) / 2

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from speechseg.audio.contours import FRAME_SECONDS, Contours
 from speechseg.core.arrays import Floats
-from speechseg.core.document import Seconds
+from speechseg.core.layers import FRAME_SECONDS, Contours
+from speechseg.core.transcript import Seconds
 
 _MIN_CONTRAST_DB = 12
 _BELOW_SPEECH_DB = 22

@@ -1,24 +1,24 @@
-"""PocketSphinx, set up to hear one particular text."""
+"""PocketSphinx, set up to recognise one particular text."""
 
 from __future__ import annotations
 
-import math
 import tempfile
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from pocketsphinx import Decoder, get_model_path
+from pocketsphinx.lm import ArpaBoLM
 
 from speechseg.audio.load import Waveform
 from speechseg.audio.pronunciation import Pronouncer
-from speechseg.core.document import Seconds
+from speechseg.core.transcript import Seconds
 
 RATE = 16000
 _FRAMES_PER_SECOND = 100
 _BACKED_OFF_SHARE = 0.1
+_WORDS_PER_LINE = 50
 _SHORTEST_SECONDS = 0.1
 
 
@@ -35,7 +35,7 @@ class SphinxAligner:
         with tempfile.TemporaryDirectory() as folder:
             dictionary, model = Path(folder, "words.dict"), Path(folder, "text.arpa")
             dictionary.write_text(pronouncer.dictionary(sorted(set(words))), encoding="utf-8")
-            model.write_text(trigram_model(words), encoding="utf-8")
+            _write_trigram_model(words, model)
             common = {"dict": str(dictionary), "samprate": RATE, "loglevel": "FATAL", "bestpath": False}
             self._recogniser = Decoder(lm=str(model), fwdflat=False, maxhmmpf=3000, **common)
             self._aligner = Decoder(lm=None, beam=1e-100, wbeam=1e-80, pbeam=1e-100, **common)
@@ -71,18 +71,10 @@ class SphinxAligner:
         ]
 
 
-def trigram_model(words: Sequence[str]) -> str:
-    """In ARPA format. It expects the text's own word order, yet can start or resume anywhere."""
-    sequence = ["<s>", *words, "</s>"]
-    counts = [Counter(zip(*(sequence[skip:] for skip in range(order)), strict=False)) for order in (1, 2, 3)]
-    counts[0][("</s>",)] += len(words) // 50
-    lines = ["\\data\\", *(f"ngram {order}={len(grams)}" for order, grams in enumerate(counts, 1))]
-    for order, grams in enumerate(counts, 1):
-        lines += ["", f"\\{order}-grams:"]
-        for gram, count in sorted(grams.items()):
-            share = (
-                count / len(sequence) if order == 1 else (1 - _BACKED_OFF_SHARE) * count / counts[order - 2][gram[:-1]]
-            )
-            back_off = "" if order == 3 else " 0" if gram == ("<s>",) else f" {math.log10(_BACKED_OFF_SHARE):.4f}"
-            lines.append(f"{math.log10(share):.4f} {' '.join(gram)}{back_off}")
-    return "\n".join([*lines, "", "\\end\\", ""])
+def _write_trigram_model(words: Sequence[str], path: Path) -> None:
+    """It expects the text's own word order, yet a line of it can start or end every few words."""
+    lines = (words[first : first + _WORDS_PER_LINE + 2] for first in range(0, len(words), _WORDS_PER_LINE))
+    model = ArpaBoLM(text="\n".join(map(" ".join, lines)), add_start=True, discount_mass=_BACKED_OFF_SHARE)
+    model.compute()
+    with path.open("w", encoding="utf-8") as stream:
+        model.write(stream)

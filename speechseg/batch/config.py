@@ -1,66 +1,52 @@
-"""What to do with each source, and what comes back. Both travel between processes."""
+"""What to do with each job, and what comes back. Both travel between processes."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import pandas as pd
+from typing import Generic, TypeAlias, TypeVar
 
 from speechseg.batch.outputs import Output
-from speechseg.core.document import Transcript
-from speechseg.evaluation.metrics import Counts
-from speechseg.featurizers.extractor import Level
-from speechseg.models.encoder import Encoded
-from speechseg.settings import Options
-from speechseg.text.annotation import Annotation, Annotator
+from speechseg.core.document import Document
+from speechseg.io.output_folder import Kept
+from speechseg.pipeline.runner import Pipeline
 
-SEGMENTING = ("read", "contours", "features", "encode", "segment")
+Value = TypeVar("Value")
+Check: TypeAlias = Callable[[Document], str | None]
+"""Gives a warning about a finished document, if one is due."""
 
 
 @dataclass(frozen=True)
-class JobConfig:
-    """What to do with every source. It travels to the workers."""
-
-    stages: tuple[str, ...]
-    options: Options
+class JobConfig(Generic[Value]):
+    pipeline: Pipeline
+    collect: Callable[[Document], Value]
+    """What the caller wants back of each finished document."""
+    checks: tuple[Check, ...] = ()
     output: Output | None = None
     cache: Path | None = None
     refresh: frozenset[str] = frozenset()
-    returns: frozenset[str] = frozenset()
-    """Which of `table`, `encoded`, `annotation` and `transcript` the caller wants back."""
-    level: Level = "sentence"
-    annotator: Annotator = field(default_factory=Annotator)
-    prints: str | None = None
-    """A format to give back, in place of writing it."""
-    skips_done: bool = False
+    """Stages to run again even if they are cached."""
 
 
-@dataclass
-class Result:
+@dataclass(frozen=True)
+class Result(Generic[Value]):
     """Of one document."""
 
     id: str
-    group: str | None = None
-    notes: list[str] = field(default_factory=list)
-    table: pd.DataFrame | None = None
-    encoded: Encoded | None = None
-    annotation: Annotation | None = None
-    transcript: Transcript | None = None
-    printed: str | bytes | None = None
-    counts: Counts | None = None
+    value: Value
+    warning: str | None = None
     written: list[Path] = field(default_factory=list)
-
-    @property
-    def warning(self) -> str:
-        return f"{self.id}: {'; '.join(self.notes)}"
+    kept: list[Kept] = field(default_factory=list)
 
 
-@dataclass
-class JobResult:
-    """Of one source."""
-
-    results: list[Result]
-    computed: set[str]
+@dataclass(frozen=True)
+class JobResult(Generic[Value]):
+    results: list[Result[Value]]
+    computed: set[str] = field(default_factory=set)
     """The stages that ran, and did not come from the cache."""
-    skipped: bool = False
+    is_skipped: bool = False
+
+
+def nothing(document: Document) -> None:
+    """For a caller that wants only the files."""

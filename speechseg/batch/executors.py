@@ -1,21 +1,22 @@
-"""Running one function over many sources: here, in worker processes, or on a Dask cluster."""
+"""Running one function over many tasks: here, in worker processes, or on a Dask cluster."""
 
 from __future__ import annotations
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from speechseg.cli.terminal import say
 from speechseg.errors import SpeechsegError, import_extra
 from speechseg.models.runtime import THREADS_VARIABLE, usable_cores
 
+_log = logging.getLogger(__name__)
 _MAX_JOBS_BY_DEFAULT = 8
 _CONNECT_SECONDS = 15
 _TASKS_AHEAD = 256
@@ -34,7 +35,7 @@ def run_each(
     function: Callable[[Task], Value], tasks: Sequence[Task], jobs: int | None = None, scheduler: str | None = None
 ) -> Iterator[Value | SpeechsegError]:
     """Each task's value or fault, in the tasks' order. A fault, or a worker's death, costs that task alone."""
-    guarded = partial(_guarded, function)
+    guarded = partial(_guarded, function, is_debugging())
     if scheduler:
         return _on_cluster(guarded, tasks, scheduler)
     if len(tasks) <= 1:
@@ -42,13 +43,17 @@ def run_each(
     return _in_processes(guarded, tasks, min(jobs or min(usable_cores(), _MAX_JOBS_BY_DEFAULT), len(tasks)))
 
 
-def _guarded(function: Callable[[Task], Value], task: Task) -> Value | SpeechsegError:
+def is_debugging() -> bool:
+    return bool(os.environ.get("SPEECHSEG_DEBUG"))
+
+
+def _guarded(function: Callable[[Task], Value], shows_traceback: bool, task: Task) -> Value | SpeechsegError:
     try:
         return function(task)
     except SpeechsegError as error:
         return error
     except Exception as error:
-        if os.environ.get("SPEECHSEG_DEBUG"):
+        if shows_traceback:
             raise
         cure = "This is a fault in speechseg; set SPEECHSEG_DEBUG=1 to see where."
         return SpeechsegError(task.name, f"it failed with {type(error).__name__}: {error}", cure)
@@ -127,7 +132,7 @@ def _on_cluster(
         raise SpeechsegError(address, "no Dask scheduler answers there", "Start one, or check the address.") from error
     with client:
         if not client.nthreads():
-            say(f"Waiting for a worker to join {address}")
+            _log.info("Waiting for a worker to join %s", address)
         futures: dict[int, Any] = {}
         for due in range(len(tasks)):
             try:
@@ -137,6 +142,8 @@ def _on_cluster(
             except distributed.KilledWorker:
                 outcome = _died(tasks[due])
             except Exception as error:  # A task's own faults come back as values, so this one is the cluster's.
+                if is_debugging() and not isinstance(error, OSError | CancelledError):
+                    raise
                 reason = str(error).partition("\n")[0]
                 raise SpeechsegError(
                     address,

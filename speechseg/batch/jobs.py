@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
+from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from speechseg.core.document import Document
+from speechseg.audio.sources import AudioFile
+from speechseg.core.digests import file_digest
+from speechseg.core.document import AudioSource, Document
+from speechseg.core.layers import present
 from speechseg.errors import SpeechsegError
 from speechseg.io.discovery import Recording, unused_name
-from speechseg.io.loading import as_document, is_timed, load_documents
-from speechseg.io.readers import is_corpus
-from speechseg.settings import Options
+from speechseg.io.ledger import Origin
+from speechseg.io.loading import load_documents
+from speechseg.io.reading import AS_WRITTEN, ReadSettings, is_corpus
+from speechseg.pipeline.codecs import READ_LAYERS
+from speechseg.pipeline.stage_cache import layer_digest
 from speechseg.text.matching import carry_breaks
 
 
@@ -24,6 +29,8 @@ class Job:
 
     recording: Recording
     document: Document | None = None
+    corpus: Path | None = None
+    """The file that holds that document."""
     fault: SpeechsegError | None = None
     """Why a corpus could not be read to its end."""
 
@@ -31,17 +38,42 @@ class Job:
     def name(self) -> str:
         return str(self.recording.name)
 
-    @property
-    def audio(self) -> Path | None:
-        return self.recording.audio[0] if self.recording.audio else None
+    @cached_property
+    def audio(self) -> AudioFile | None:
+        return AudioFile(self.recording.audio[0]) if self.recording.audio else None
+
+    @cached_property
+    def text_key(self) -> object:
+        """All that reading its transcripts depends on, beside the settings."""
+        recording, listed = self.recording, self.document
+        names = [file.name for file in (*recording.timed, *recording.texts)]
+        layers = listed and [layer_digest(listed, name) for name in READ_LAYERS]
+        return [self.name, names, self._text_digests, recording.text_is_named, layers]
+
+    @cached_property
+    def origin(self) -> Origin:
+        if not self.recording.files:
+            words = present(layer_digest(present(self.document), "words"))
+            return Origin(f"{self.corpus.resolve()}: {self.name}" if self.corpus else None, (words,))
+        folder = self.recording.files[0].parent.resolve()
+        digests = self._text_digests or (present(self.audio).digest,)
+        return Origin(str(folder / self.recording.name.name), digests)
+
+    @cached_property
+    def _text_digests(self) -> tuple[str, ...]:
+        return tuple(map(file_digest, (*self.recording.timed, *self.recording.texts)))
 
 
-def gather(recordings: Sequence[Recording], keep_marks: bool = True, limit: int | None = None) -> list[Job]:
+def gather(recordings: Sequence[Recording], settings: ReadSettings = AS_WRITTEN, limit: int | None = None) -> list[Job]:
     """Corpus files are opened here, so that their documents can go to different workers."""
-    return list(islice(each_source(recordings, keep_marks), limit))
+    return list(islice(each_job(recordings, settings), limit))
 
 
-def each_source(recordings: Sequence[Recording], keep_marks: bool) -> Iterator[Job]:
+def input_files(jobs: Iterable[Job]) -> set[Path]:
+    return {file for job in jobs for file in (*job.recording.files, job.corpus) if file}
+
+
+def each_job(recordings: Sequence[Recording], settings: ReadSettings) -> Iterator[Job]:
     corpora = [recording for recording in recordings if recording.timed and is_corpus(recording.timed[0])]
     corpus_names = {corpus.name for corpus in corpora}
     others = {recording.name: recording for recording in recordings if recording.name not in corpus_names}
@@ -50,26 +82,26 @@ def each_source(recordings: Sequence[Recording], keep_marks: bool) -> Iterator[J
     taken = {str(name).casefold() for name in others}
     for corpus in corpora:
         try:
-            for document in load_documents(corpus, keep_marks):
+            for document in load_documents(corpus, settings):
                 name, recording = PurePosixPath(document.id), Recording(corpus.name)
                 if name.name in by_stem:
                     recording = others.pop(by_stem.pop(name.name))
                     taken.discard(str(recording.name).casefold())
                 name = unused_name(name, taken)
-                yield Job(replace(recording, name=name), replace(document, id=str(name)))
+                yield Job(replace(recording, name=name), replace(document, id=str(name)), corpus.timed[0])
         except SpeechsegError as error:
             yield Job(corpus, fault=error)
     yield from map(Job, others.values())
 
 
-def read_transcripts(source: Job) -> list[Document]:
-    """The words as the files give them, without listening."""
-    recording, listed = source.recording, source.document
-    if source.fault:
-        raise source.fault
+def read_transcripts(job: Job, settings: ReadSettings = AS_WRITTEN) -> list[Document]:
+    """The words as the files give them."""
+    recording, listed = job.recording, job.document
+    if job.fault:
+        raise job.fault
     if not (recording.timed or recording.texts):
         return [listed] if listed else []
-    documents = list(load_documents(recording))
+    documents = list(load_documents(recording, settings))
     if listed and len(documents) == 1:
         texts, listed_texts = ([word.text for word in document.words] for document in (documents[0], listed))
         breaks = carry_breaks(listed.breaks or (), listed_texts, texts)
@@ -77,36 +109,9 @@ def read_transcripts(source: Job) -> list[Document]:
     return documents
 
 
-def read_source(source: Job, options: Options) -> list[Document]:
-    """Audio alone is transcribed, and audio with untimed text is aligned."""
-    documents = read_transcripts(source)
-    if not documents:
-        audio = source.audio
-        if audio is None or not options.use_audio:
-            raise SpeechsegError(
-                audio or source.name,
-                "it has no transcript",
-                "Put one of the same stem beside it, or leave out --no-audio.",
-            )
-        from speechseg.audio.transcription import transcribe
-
-        return [as_document(transcribe(audio, options.asr_model, options.device), source.name, audio)]
-    if len(documents) == 1 and source.audio and options.use_audio and not is_timed(documents[0]):
-        return [_aligned(documents[0], source.audio)]
-    return documents
-
-
-def can_align() -> bool:
-    return find_spec("pocketsphinx") is not None
-
-
-def _aligned(document: Document, audio: Path) -> Document:
-    if not can_align():
-        note = f'{audio.name} was not used, as the text has no times; pip install ".[align]" to align them'
-        return document.with_warnings(note)
-    from speechseg.audio.alignment import MismatchError, align
-
-    try:
-        return align(document, audio)[0]
-    except MismatchError as error:
-        return document.with_warnings(f"{audio.name} was not used, as {error.cause}")
+def with_audio(documents: Sequence[Document], name: str, audio: AudioSource | None) -> list[Document]:
+    """Audio alone becomes a document without words, to be transcribed."""
+    if audio and len(documents) > 1:
+        warning = f"{audio.name} was not used, as the transcript holds several recordings"
+        return [document.with_warnings(warning) for document in documents]
+    return [replace(document, audio=audio) for document in documents or [Document(name, ())]]

@@ -5,26 +5,29 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from speechseg.core.digests import digest, file_digest
-from speechseg.core.document import Transcript
+from speechseg.batch.jobs import Job
+from speechseg.core.digests import digest
+from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
+from speechseg.io.ledger import STATE_FOLDER
+from speechseg.io.output_folder import Kept, OutputFolder
 from speechseg.io.writers import WRITERS
 from speechseg.io.writers.extras import Extras
+from speechseg.pipeline.assemble import assemble
+from speechseg.pipeline.runner import Pipeline
+from speechseg.pipeline.stages.align import can_align
+from speechseg.text.chunking import TokenLimits
 
-STATE_FOLDER = ".speechseg"
 
-
-class _Record(NamedTuple):
-    key: str | None
-    """What the finished results were made from; None while they are being written."""
+class _Done(NamedTuple):
+    key: str
+    """What the results were made from."""
     files: list[str]
-    written: list[list[str]]
-    """The name and digest of each file that is speechseg's own."""
+    lacked_aligner: bool
 
 
 def check_output_folder(folder: Path, inputs: Sequence[Path]) -> None:
@@ -40,92 +43,69 @@ def check_output_folder(folder: Path, inputs: Sequence[Path]) -> None:
         )
 
 
-def inputs_within(folder: Path, inputs: Iterable[Path]) -> frozenset[Path]:
-    """The inputs that a write under `folder` could reach, by their own names or through links."""
-    places = {place for file in inputs for place in (file.resolve(), file.parent.resolve() / file.name)}
-    return frozenset(place for place in places if place.is_relative_to(folder.resolve()))
+def extras_for(document: Document, pipeline: Pipeline) -> Extras:
+    options, limits = pipeline.options, None
+    if options.max_tokens or options.min_tokens:
+        encoder = pipeline.resources.models.for_language(document.language).encoder
+        limits = TokenLimits(encoder.count_tokens, options.max_tokens, options.min_tokens)
+    return Extras(options.timestamps, limits, document.explanation)
 
 
-def check_not_an_input(target: Path, inputs: Iterable[Path]) -> None:
-    if target.exists() and any(file.exists() and target.samefile(file) for file in inputs):
-        raise SpeechsegError(
-            target, "it is an input, which is never overwritten", "Send the results to another folder."
-        )
+def render(document: Document, pipeline: Pipeline) -> str | bytes:
+    """In the pipeline's one format."""
+    (name,) = pipeline.resources.formats
+    return WRITERS[name].write(assemble(document, pipeline.options.punctuate), extras_for(document, pipeline))
+
+
+def check_timestamps(document: Document) -> str | None:
+    return None if document.is_timed else "it has no times to stamp its paragraphs with"
 
 
 @dataclass(frozen=True)
 class Output:
-    folder: Path
-    formats: tuple[str, ...] = ("txt",)
-    inputs: frozenset[Path] = frozenset()
-    redoes: bool = False
+    folder: OutputFolder
+    formats: tuple[str, ...]
+    skips_done: bool = False
 
-    def targets(self, name: str, own_inputs: Iterable[Path] = ()) -> dict[str, Path]:
-        targets = {kind: self.folder / (name + WRITERS[kind].suffix) for kind in self.formats}
-        for target in targets.values():
-            check_not_an_input(target, [*own_inputs, *(file for file in self.inputs if _may_be(file, target))])
-        return targets
+    def check_targets(self, name: str) -> None:
+        """Refuse, before any work, a recording whose every result would replace an input."""
+        obstacles = [self.folder.obstacle(name + WRITERS[kind].suffix) for kind in self.formats if self.folder.inputs]
+        if obstacles and obstacles[0] and all(kept and kept.is_input for kept in obstacles):
+            raise obstacles[0].as_error()
 
-    def write(self, transcript: Transcript, extras: Extras) -> list[Path]:
-        """A format that cannot be made does not cost the others."""
-        contents, faults = {}, []
-        for kind, target in self.targets(transcript.id).items():
+    def write(self, document: Document, pipeline: Pipeline, job: Job) -> tuple[list[Path], list[Kept]]:
+        """A format that cannot be made, or whose file is kept, does not cost the others."""
+        transcript, extras = assemble(document, pipeline.options.punctuate), extras_for(document, pipeline)
+        written, kept, faults = [], [], []
+        for kind in self.formats:
+            name = document.id + WRITERS[kind].suffix
             try:
                 content = WRITERS[kind].write(transcript, extras)
-                contents[target] = content.encode() if isinstance(content, str) else content
             except SpeechsegError as error:
                 faults.append(error)
-        # Noted before they exist, so that no crash leaves a result that looks like somebody's input.
-        record = _read_record(self._record(transcript.id))
-        ours = [[self._inside(target), sha256(content).hexdigest()] for target, content in contents.items()]
-        self._save(transcript.id, _Record(None, [], [*_intact(self.folder, record), *ours]))
-        for target, data in contents.items():
-            write_atomically(target, data)
+                continue
+            if not self.folder.obstacle(name, job.origin, transcript.text):
+                self._record(job.name).unlink(missing_ok=True)
+            if obstacle := self.folder.write(name, content, job.origin, transcript.text):
+                kept.append(obstacle)
+            else:
+                written.append(self.folder.path / name)
         if faults:
             raise faults[0]
-        return list(contents)
+        return written, kept
 
-    def record_done(self, name: str, key: str, written: Iterable[Path]) -> None:
-        self._save(name, _read_record(self._record(name))._replace(key=key, files=list(map(self._inside, written))))
+    def record_done(self, name: str, key: str, written: Iterable[Path], wants_aligner: bool) -> None:
+        files = [path.relative_to(self.folder.path).as_posix() for path in written]
+        write_atomically(self._record(name), json.dumps(_Done(key, files, wants_aligner and not can_align())._asdict()))
 
     def is_done(self, name: str, key: str) -> bool:
-        """A result that was edited since counts as done: writing it again would lose the edits."""
-        record = _read_record(self._record(name))
-        return not self.redoes and record.key == key and all(_is_filled(self.folder / file) for file in record.files)
-
-    def _inside(self, path: Path) -> str:
-        return path.relative_to(self.folder).as_posix()
+        """A result that was edited since counts as done."""
+        try:
+            done = _Done(**json.loads(self._record(name).read_bytes()))
+            are_filled = all((self.folder.path / file).stat().st_size for file in done.files)
+        except (OSError, ValueError, TypeError):
+            return False
+        return are_filled and done.key == key and not self.folder.force and not (done.lacked_aligner and can_align())
 
     def _record(self, name: str) -> Path:
-        return self.folder / STATE_FOLDER / "records" / f"{digest(name)}.json"
-
-    def _save(self, name: str, record: _Record) -> None:
-        write_atomically(self._record(name), json.dumps(record._asdict()))
-
-
-def earlier_results(folder: Path, inputs: Sequence[Path]) -> frozenset[Path]:
-    """Files that speechseg wrote here and nobody changed. They are not inputs, even beside the inputs."""
-    if not any(given.resolve().is_relative_to(folder.resolve()) for given in inputs):
-        return frozenset()
-    records = map(_read_record, (folder / STATE_FOLDER / "records").glob("*.json"))
-    return frozenset((folder / name).resolve() for record in records for name, _ in _intact(folder, record))
-
-
-def _may_be(file: Path, target: Path) -> bool:
-    return file.name.casefold() == target.name.casefold()
-
-
-def _is_filled(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size > 0
-
-
-def _read_record(path: Path) -> _Record:
-    try:
-        return _Record(**json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return _Record(None, [], [])
-
-
-def _intact(folder: Path, record: _Record) -> list[list[str]]:
-    names = sorted({name for name, _ in record.written if (folder / name).is_file()})
-    return [entry for name in names if (entry := [name, file_digest(folder / name)]) in record.written]
+        return self.folder.path / STATE_FOLDER / "done" / f"{digest(name)}.json"

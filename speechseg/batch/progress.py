@@ -1,44 +1,45 @@
-"""Showing how far a long job has come."""
+"""Logging how far a long job has come. The command line draws these records as a bar."""
 
 from __future__ import annotations
 
-import sys
+import logging
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from speechseg.cli.terminal import say
+_log = logging.getLogger(__name__)
+_LOSSES_AVERAGED = 200
 
 
 @contextmanager
 def progress(title: str, shown: bool = True) -> Iterator[Callable[[float, str], None]]:
-    """Yield a function that takes the share done and a remark. The bar is drawn on a terminal alone."""
-    if not (shown and sys.stderr.isatty()):
-        yield lambda share, remark: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+    """Yield a function that takes the share done and a remark. A share of None ends the bar."""
 
-    name, remarks = TextColumn(title, markup=False), TextColumn("{task.fields[remark]}", markup=False)
-    columns = (name, BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), remarks)
-    with Progress(*columns, console=Console(stderr=True), transient=True, speed_estimate_period=1800) as bar:
-        task = bar.add_task(title, total=1.0, remark="")
-        yield lambda share, remark: bar.update(task, completed=share, remark=remark)
+    def advance(share: float | None, remark: str) -> None:
+        if shown:
+            _log.debug("%s %s", title, remark, extra={"progress": (title, share, remark)})
+
+    advance(0.0, "")
+    try:
+        yield advance
+    finally:
+        advance(None, "")
 
 
 @contextmanager
 def reporter(title: str) -> Iterator[Callable[[float, float], None]]:
-    """For training: a bar on a terminal, and a line at each tenth for a log."""
-    losses: list[float] = []
+    """For training: also a line at each tenth."""
+    losses: deque[float] = deque(maxlen=_LOSSES_AVERAGED)
     tenths = 0
 
     def report(share: float, loss: float) -> None:
         nonlocal tenths
         losses.append(loss)
-        remark = f"loss {sum(losses[-200:]) / len(losses[-200:]):.4f}"
+        remark = f"loss {sum(losses) / len(losses):.4f}"
         advance(share, remark)
         if int(share * 10) > tenths:
             tenths = int(share * 10)
-            say(f"{title}: {share:.0%}, {remark}")
+            _log.info("%s: %.0f%%, %s", title, 100 * share, remark)
 
     with progress(title) as advance:
         yield report

@@ -2,61 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
-from speechseg.batch.config import SEGMENTING, JobConfig, Result
+from speechseg.batch.config import JobConfig
+from speechseg.core.document import Document
+from speechseg.core.layers import Annotation, present
 from speechseg.errors import SpeechsegError, import_extra
 from speechseg.featurizers import frames, identity, table, words
+from speechseg.featurizers.context import FeatureContext
 from speechseg.featurizers.extractor import Column, Level
 from speechseg.featurizers.sets.catalogue import ANNOTATED, PARTS, parts_of
 from speechseg.featurizers.sets.dataset import Dataset, Example
+from speechseg.pipeline.runner import Pipeline
+from speechseg.pipeline.stages import SEGMENTING
 from speechseg.settings import Linguistics, Options
-from speechseg.text.annotation import HOW_TO_GET_MODELS, Annotation, Annotator
+from speechseg.text.annotation import HOW_TO_GET_MODELS, Annotator
 
 LEVELS: dict[Level, Sequence[Column]] = {"word": words.COLUMNS, "sentence": table.COLUMNS, "frame": frames.COLUMNS}
 _ALWAYS = (*identity.EXTRACTOR.columns, *table.PREDICTIONS)
 
 
-def as_example(result: Result) -> Example:
-    assert result.table is not None
-    return Example(result.table, result.annotation or Annotation([]), result.group or result.id)
+def as_example(document: Document, rows: pd.DataFrame | None = None) -> Example:
+    rows = present(document.table) if rows is None else rows
+    return Example(rows, document.annotation or Annotation([]), document.group or document.id)
 
 
-def lacking_parts(parts: Iterable[str], annotator: Annotator, warn: Callable[[str], None]) -> dict[str, str]:
+def lacking_parts(parts: Iterable[str], annotator: Annotator) -> dict[str, str]:
     """The parts that cannot be measured here, with the reasons."""
-    lacking = {part: reason for part in parts if (reason := PARTS[part].lack(annotator))}
-    if lacking:
-        skipped = ", ".join(f"{part} ({reason})" for part, reason in lacking.items())
-        warn(f"skipping {skipped}. docs/papers.md says how to get them; for Stanza: {HOW_TO_GET_MODELS}")
-    return lacking
+    return {part: reason for part in parts if (reason := PARTS[part].missing_requirement(annotator.processors))}
+
+
+def lacking_warning(lacking: dict[str, str]) -> str | None:
+    skipped = ", ".join(f"{part} ({reason})" for part, reason in lacking.items())
+    warning = f"skipping {skipped}. docs/papers.md says how to get them; for Stanza: {HOW_TO_GET_MODELS}"
+    return warning if lacking else None
 
 
 @dataclass(frozen=True)
 class TableRequest:
-    plan: JobConfig
-    parts: Sequence[str] | None
+    pipeline: Pipeline
+    level: Level
     linguistics: Linguistics
+    parts: Sequence[str] | None = None
+    warning: str | None = None
 
     @classmethod
-    def of(
-        cls,
-        options: Options,
-        cache: Path | None,
-        level: Level,
-        groups: Sequence[str],
-        linguistics: Linguistics,
-        warn: Callable[[str], None],
-    ) -> TableRequest:
+    def of(cls, options: Options, level: Level, groups: Sequence[str], linguistics: Linguistics) -> TableRequest:
         if level not in LEVELS:
             raise SpeechsegError(f"level '{level}'", "there is no such level", f"Choose from {', '.join(LEVELS)}.")
-        plan = JobConfig(SEGMENTING, options, cache=cache, returns=frozenset(["table"]), level=level)
         if not groups:
-            return cls(plan, None, linguistics)
+            return cls(Pipeline.of(options), level, linguistics)
         if level != "sentence":
             raise SpeechsegError("groups", "they are measured on sentences", "Leave out the level or the groups.")
         parts = parts_of(groups)
@@ -64,17 +64,34 @@ class TableRequest:
             if library := PARTS[part].library:
                 import_extra(library, "linguistics", f"the features '{part}'")
         if ANNOTATED.intersection(parts):
-            plan = replace(
-                plan, returns=plan.returns | {"annotation"}, annotator=Annotator.find(linguistics.stanza_models)
-            )
-        lacking = lacking_parts(parts, plan.annotator, warn)
-        return cls(plan, [part for part in parts if part not in lacking], linguistics)
+            annotator = Annotator.find(linguistics.stanza_models)
+            pipeline = Pipeline.of(options, (*SEGMENTING, "annotate"), annotator=annotator)
+        else:
+            pipeline = Pipeline.of(options)
+        lacking = lacking_parts(parts, pipeline.resources.annotator)
+        return cls(
+            pipeline, level, linguistics, [part for part in parts if part not in lacking], lacking_warning(lacking)
+        )
 
-    def tables(self, results: Iterable[Result]) -> tuple[Sequence[Column], Iterator[pd.DataFrame]]:
+    def config(self, cache: Path | None = None) -> JobConfig[Example]:
+        return JobConfig(self.pipeline, self.collect, (self.check,), cache=cache)
+
+    def collect(self, document: Document) -> Example:
+        rows = table.table_with_predictions(document)
+        if self.level != "sentence":
+            rows = (words.word_table if self.level == "word" else frames.frame_table)(FeatureContext(document), rows)
+        return as_example(document, rows)
+
+    def check(self, document: Document) -> str | None:
+        if self.level == "frame" and not (document.audio and document.is_timed):
+            return "it has no frames, as they need audio and a timed transcript"
+        return None
+
+    def tables(self, given: Iterable[Example]) -> tuple[Sequence[Column], Iterator[pd.DataFrame]]:
         """A table a recording. Sets that are fitted need all the recordings at once; the others stream."""
+        examples = iter(given)
         if self.parts is None:
-            return LEVELS[self.plan.level], (result.table for result in results if result.table is not None)
-        examples = map(as_example, results)
+            return LEVELS[self.level], (example.table for example in examples)
         if (first := next(examples, None)) is None:
             return _ALWAYS, iter(())
         if any(PARTS[part].is_fitted for part in self.parts):
@@ -84,16 +101,16 @@ class TableRequest:
 
     def _measured(self, examples: Sequence[Example]) -> tuple[Sequence[Column], Iterator[pd.DataFrame]]:
         dataset = Dataset(examples, [True] * len(examples), self.linguistics)
-        blocks = [PARTS[part].measure(dataset) for part in self.parts or ()]
-        columns = [*_ALWAYS, *(column for block in blocks for column in block.columns)]
+        matrices = [PARTS[part].extract(dataset) for part in self.parts or ()]
+        columns = [*_ALWAYS, *(column for matrix in matrices for column in matrix.columns)]
 
         def tables() -> Iterator[pd.DataFrame]:
             first = 0
             for example in examples:
                 rows, first = slice(first, first + len(example.table)), first + len(example.table)
                 values = {column.name: example.table[column.name].array for column in _ALWAYS}
-                for block in blocks:
-                    values |= zip((column.name for column in block.columns), block.rows(rows).T, strict=True)
+                for matrix in matrices:
+                    values |= zip((column.name for column in matrix.columns), matrix.rows(rows).T, strict=True)
                 yield table.typed_frame(columns, values, len(example.table))
 
         return columns, tables()

@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 
-from speechseg.cli.terminal import say
+from speechseg.cli.terminal import say, show_log
 from speechseg.errors import SpeechsegError
 
 
@@ -19,6 +19,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     from speechseg.cli.arguments import app
 
+    show_log()
     try:
         app(prog_name="speechseg")
     except SpeechsegError as error:

@@ -3,34 +3,43 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from speechseg.batch.config import JobResult, Result
-from speechseg.batch.jobs import Job, read_transcripts
-from speechseg.batch.outputs import check_not_an_input
-from speechseg.batch.runner import Batch
+from speechseg.batch.jobs import Job, input_files, read_transcripts
+from speechseg.cli.common import Setup
 from speechseg.cli.terminal import emit
 from speechseg.errors import SpeechsegError, import_extra
-from speechseg.io.atomic import write_atomically
 from speechseg.io.discovery import Recording, find_recordings
+from speechseg.io.output_folder import OutputFolder
+from speechseg.io.reading import ReadSettings
 from speechseg.io.writers.textgrid import write_words
+from speechseg.lang.english import ENGLISH
+from speechseg.settings import Options
+from speechseg.text.language import language_of
 
 
-def align_all(inputs: list[Path], out: Path | None, jobs: int | None) -> bool:
+def align_all(inputs: list[Path], out: Path | None, setup: Setup, force: bool) -> bool:
     import_extra("speechseg.audio.alignment", "align", "speechseg align")
-    recordings = _paired(find_recordings(inputs, skip=out), inputs)
-    to_one_file = out is None or out.suffix.lower() == ".textgrid"
-    if to_one_file and len(recordings) > 1:
+    jobs = {job.name: job for job in map(Job, _paired(find_recordings(inputs, out), inputs))}
+    is_one_file = out is None or out.suffix.lower() == ".textgrid"
+    if is_one_file and len(jobs) > 1:
         raise SpeechsegError(inputs[0], "the input holds several recordings", "Give a folder as -o DIR.")
-    targets = [out if out is None or to_one_file else out / f"{recording.name}.TextGrid" for recording in recordings]
-    for path in filter(None, targets):
-        check_not_an_input(path, (file for recording in recordings for file in recording.files))
+    results = setup.batch.run_function(partial(_textgrid, options=setup.options), list(jobs.values()), "align")
+    if out is None:
+        for result in results:
+            emit(result.value)
+        return not setup.batch.failed
 
-    batch, places = Batch(jobs), {str(one.name): target for one, target in zip(recordings, targets, strict=True)}
-    for result in batch.run_function(_textgrid, list(map(Job, recordings)), "align"):
-        content = result.printed or ""
-        write_atomically(target, content) if (target := places[result.id]) else emit(content)
-    return not batch.failed
+    folder = OutputFolder.of(out.parent if is_one_file else out, input_files(jobs.values()), force)
+    names = {name: out.name if is_one_file else f"{name}.TextGrid" for name in jobs}
+    if len(jobs) == 1:
+        for name, job in jobs.items():
+            folder.check(names[name], job.origin)
+    for result in results:
+        setup.batch.note_kept(folder.write(names[result.id], result.value, jobs[result.id].origin))
+    return not setup.batch.failed
 
 
 def _paired(recordings: list[Recording], inputs: list[Path]) -> list[Recording]:
@@ -42,17 +51,19 @@ def _paired(recordings: list[Recording], inputs: list[Path]) -> list[Recording]:
     return recordings
 
 
-def _textgrid(source: Job) -> JobResult:
+def _textgrid(job: Job, options: Options) -> JobResult[str]:
     from speechseg.audio.alignment import align
 
-    recording = source.recording
-    documents = read_transcripts(Job(replace(recording, timed=()) if recording.texts else recording))
-    if source.audio is None or len(documents) != 1:
-        lacking = "audio" if source.audio is None else "text of one recording"
+    recording = job.recording
+    text = Job(replace(recording, timed=()) if recording.texts else recording)
+    documents = read_transcripts(text, ReadSettings(options.encoding))
+    if job.audio is None or len(documents) != 1:
+        lacking = "audio" if job.audio is None else "text of one recording"
         raise SpeechsegError(
             recording.files[0], f"there is no {lacking} beside it", "Give the audio and its text one stem."
         )
-    document, duration = align(replace(documents[0], notes=()), source.audio)
-    return JobResult(
-        [Result(source.name, notes=list(document.notes), printed=write_words(document.words, duration))], set()
-    )
+    if (language := language_of(documents[0].words, options.language)) is not ENGLISH:
+        cure = "Align it with the Montreal Forced Aligner, or add --language en if it is English."
+        raise SpeechsegError(recording.files[0], f"it is in {language.name}, and the aligner knows English only", cure)
+    document, duration = align(documents[0], job.audio)
+    return JobResult([Result(job.name, write_words(document.words, duration), document.warning)])

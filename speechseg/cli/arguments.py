@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -33,8 +34,22 @@ class Level(StrEnum):
     frame = "frame"
 
 
-Inputs = Annotated[list[Path], Argument(metavar="INPUT", help="Files or folders. Files of one stem are one recording.")]
-Model = Annotated[Path | None, Option(metavar="DIR", help="A model folder, in place of the bundled model.")]
+def _expanded(given: Path | list[Path] | None) -> Path | list[Path] | None:
+    """A shell leaves the ~ in --out=~/results, and in quotes."""
+    return [path.expanduser() for path in given] if isinstance(given, list) else given and given.expanduser()
+
+
+PathOption, PathArgument = partial(Option, callback=_expanded), partial(Argument, callback=_expanded)
+Inputs = Annotated[
+    list[Path],
+    PathArgument(metavar="INPUT", help="Files or folders; - is standard input. Files of one stem are one recording."),
+]
+Model = Annotated[
+    str | None, Option(metavar="NAME|DIR", help="english, open, or a model folder. By default the language chooses.")
+]
+Language = Annotated[str | None, Option(metavar="CODE", help="Such as de or zh. By default it is detected.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="Such as cp1252. By default it is detected.")]
+Force = Annotated[bool, Option("--force", help="Replace existing files, even edited ones.")]
 NoAudio = Annotated[bool, Option("--no-audio", help="Do not listen; go by the transcript and its times.")]
 AsrModel = Annotated[str | None, Option(metavar="NAME", help="The Whisper model for audio alone, by name or folder.")]
 Jobs = Annotated[
@@ -42,7 +57,7 @@ Jobs = Annotated[
 ]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 Device = Annotated[str, Option(metavar="cpu|cuda", help="Where the encoder and Whisper run.")]
-CacheFolder = Annotated[Path | None, Option(metavar="DIR", help="Keep each stage's results here, for later runs.")]
+CacheFolder = Annotated[Path | None, PathOption(metavar="DIR", help="Keep each stage's results here, for later runs.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -68,7 +83,7 @@ def _finish(succeeded: bool) -> None:
 def paragraph(
     inputs: Inputs,
     out: Annotated[
-        Path | None, Option("--out", "-o", metavar="DIR", help="Write here. Without it, one recording is printed.")
+        Path | None, PathOption("--out", "-o", metavar="DIR", help="Write here. Without it, one recording is printed.")
     ] = None,
     formats: Annotated[
         list[str] | None,
@@ -84,7 +99,7 @@ def paragraph(
         bool, Option("--keep-breaks", help="Keep the input's paragraphs, and split only long ones.")
     ] = False,
     punctuate: Annotated[
-        bool, Option("--punctuate", help="Write final marks and capitals where sentences lack them.")
+        bool, Option("--punctuate", help="Write punctuation and capitals where the input lacks them.")
     ] = False,
     length: Annotated[Length, Option(help="How long paragraphs should be.")] = Length.medium,
     threshold: Annotated[
@@ -95,15 +110,22 @@ def paragraph(
         int | None, Option(min=1, metavar="N", help="The most words in a paragraph of several sentences.")
     ] = None,
     max_tokens: Annotated[int | None, Option(min=1, metavar="N", help="The most tokens in a jsonl chunk.")] = None,
+    min_tokens: Annotated[
+        int | None, Option(min=0, metavar="N", help="Merge jsonl chunks that have fewer tokens.")
+    ] = None,
     model: Model = None,
+    language: Language = None,
+    encoding: Encoding = None,
     no_audio: NoAudio = False,
     asr_model: AsrModel = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     device: Device = "cpu",
     cache: CacheFolder = None,
-    force: Annotated[bool, Option("--force", help="Redo recordings that are already done.")] = False,
-    report: Annotated[Path | None, Option(metavar="FILE", help="Where the run's JSON report goes.")] = None,
+    force: Annotated[
+        bool, Option("--force", help="Redo finished recordings, and replace existing files, even edited ones.")
+    ] = False,
+    report: Annotated[Path | None, PathOption(metavar="FILE", help="Where the run's JSON report goes.")] = None,
 ) -> None:
     """Turn recordings into paragraphs."""
     from speechseg.cli import paragraph as command
@@ -111,17 +133,20 @@ def paragraph(
 
     breaks = {"length": length.value, "threshold": threshold, "min_sentences": min_sentences, "max_words": max_words}
     setup = Setup.of(
-        model,
-        no_audio,
-        asr_model,
-        device,
-        jobs,
-        scheduler,
-        cache,
+        model=model,
+        language=language,
+        encoding=encoding,
+        use_audio=not no_audio,
+        asr_model=asr_model,
+        device=device,
+        jobs=jobs,
+        scheduler=scheduler,
+        cache=cache,
         keep_breaks=keep_breaks,
         punctuate=punctuate,
         timestamps=timestamps,
         max_tokens=max_tokens,
+        min_tokens=min_tokens,
         breaks=breaks,
     )
     if out is None:
@@ -133,62 +158,87 @@ def paragraph(
 @app.command()
 def features(
     inputs: Inputs,
-    out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A .parquet or .csv file.")],
+    out: Annotated[Path, PathOption("--out", "-o", metavar="FILE", help="A .parquet or .csv file.")],
     level: Annotated[Level, Option(help="What a row stands for; a frame is 10 ms.")] = Level.sentence,
     groups: Annotated[
         list[str] | None,
         Option(metavar="NAME", help="Feature sets of Lai et al., such as prosody,cw,lex.all; repeat it or use commas."),
     ] = None,
-    stanza_models: Annotated[Path | None, Option(metavar="DIR", help="Stanza's model folder, for --groups.")] = None,
+    stanza_models: Annotated[
+        Path | None, PathOption(metavar="DIR", help="Stanza's model folder, for --groups.")
+    ] = None,
     language_model: Annotated[
-        Path | None, Option(metavar="FILE", help="An ARPA or KenLM binary model, for --groups lm.")
+        Path | None, PathOption(metavar="FILE", help="An ARPA or KenLM binary model, for --groups lm.")
     ] = None,
     model: Model = None,
+    language: Language = None,
+    encoding: Encoding = None,
     no_audio: NoAudio = False,
     asr_model: AsrModel = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     device: Device = "cpu",
     cache: CacheFolder = None,
+    force: Force = False,
 ) -> None:
     """Write a table with a row for each sentence, word or frame."""
+    from speechseg.batch.tables import TableRequest
     from speechseg.cli.common import Setup
     from speechseg.cli.features import write_table
     from speechseg.settings import Linguistics
 
-    setup = Setup.of(model, no_audio, asr_model, device, jobs, scheduler, cache)
-    _finish(write_table(inputs, out, setup, level.value, groups or [], Linguistics.of(stanza_models, language_model)))
+    setup = Setup.of(
+        model=model,
+        language=language,
+        encoding=encoding,
+        use_audio=not no_audio,
+        asr_model=asr_model,
+        device=device,
+        jobs=jobs,
+        scheduler=scheduler,
+        cache=cache,
+    )
+    request = TableRequest.of(setup.options, level.value, groups or [], Linguistics.of(stanza_models, language_model))
+    _finish(write_table(inputs, out, setup, request, force))
 
 
 @app.command()
 def report(
-    inputs: Annotated[list[Path], Argument(metavar="INPUT", help="Recordings, or tables from `speechseg features`.")],
+    inputs: Annotated[
+        list[Path], PathArgument(metavar="INPUT", help="Recordings, or tables from `speechseg features`.")
+    ],
     out: Annotated[
-        Path, Option("--out", "-o", metavar="DIR", help="For report.html, its plots and its tables.")
+        Path, PathOption("--out", "-o", metavar="DIR", help="For report.html, its plots and its tables.")
     ] = Path("report"),
     model: Model = None,
+    language: Language = None,
+    encoding: Encoding = None,
     no_audio: NoAudio = False,
     jobs: Jobs = None,
     cache: CacheFolder = None,
+    force: Force = False,
 ) -> None:
     """Plot what marks paragraphs, and where the model errs."""
     from speechseg.cli.common import Setup
     from speechseg.cli.report import write_report
 
-    _finish(write_report(inputs, out, Setup.of(model, no_audio, None, "cpu", jobs, None, cache)))
+    setup = Setup.of(model=model, language=language, encoding=encoding, use_audio=not no_audio, jobs=jobs, cache=cache)
+    _finish(write_report(inputs, out, setup, force))
 
 
 @app.command()
 def evaluate(
-    reference: Annotated[Path, Argument(help="A corpus file, or paragraphed transcripts.")],
+    reference: Annotated[Path, PathArgument(help="A corpus file, or paragraphed transcripts.")],
     predicted: Annotated[
-        Path | None, Argument(help="Paragraphed files of the same names. Without it, the model is run.")
+        Path | None, PathArgument(help="Paragraphed files of the same names. Without it, the model is run.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of a table.")] = False,
     split: Annotated[
         str, Option(metavar="NAME", help="train, dev, test or all, for a corpus that is so divided.")
     ] = "test",
     model: Model = None,
+    language: Language = None,
+    encoding: Encoding = None,
     no_audio: NoAudio = False,
     jobs: Jobs = None,
     cache: CacheFolder = None,
@@ -197,9 +247,8 @@ def evaluate(
     from speechseg.cli.common import Setup
     from speechseg.cli.evaluate import print_scores
 
-    _finish(
-        print_scores(reference, predicted, split, as_json, Setup.of(model, no_audio, None, "cpu", jobs, None, cache))
-    )
+    setup = Setup.of(model=model, language=language, encoding=encoding, use_audio=not no_audio, jobs=jobs, cache=cache)
+    _finish(print_scores(reference, predicted, split, as_json, setup))
 
 
 @app.command()
@@ -207,16 +256,20 @@ def align(
     inputs: Inputs,
     out: Annotated[
         Path | None,
-        Option(
+        PathOption(
             "--out", "-o", metavar="PATH", help="A folder, or a .TextGrid file. Without it, one recording is printed."
         ),
     ] = None,
+    language: Language = None,
+    encoding: Encoding = None,
     jobs: Jobs = None,
+    force: Force = False,
 ) -> None:
     """Time the words of a text against its audio, as a TextGrid."""
     from speechseg.cli.align import align_all
+    from speechseg.cli.common import Setup
 
-    _finish(align_all(inputs, out, jobs))
+    _finish(align_all(inputs, out, Setup.of(language=language, encoding=encoding, jobs=jobs), force))
 
 
 @app.command()
@@ -229,10 +282,14 @@ def run(
     last: Annotated[str | None, Option("--to", metavar="STAGE", help="Stop after this stage.")] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    force: Force = False,
 ) -> None:
     """Run a recipe."""
+    from speechseg.cli.terminal import emit
     from speechseg.workflows.recipe import load_recipe
     from speechseg.workflows.runner import run_recipe
 
-    flags = [f"{key}={value}" for key, value in {"jobs": jobs, "scheduler": scheduler}.items() if value]
-    _finish(run_recipe(load_recipe(recipe, [*(overrides or ()), *flags]), first, last))
+    flags = [f"{key}={value}" for key, value in {"jobs": jobs, "scheduler": scheduler, "force": force}.items() if value]
+    outcome = run_recipe(load_recipe(recipe, [*(overrides or ()), *flags]), first, last)
+    emit(outcome.text)
+    _finish(outcome.succeeded)

@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
+from speechseg.batch.jobs import Job, gather
 from speechseg.batch.runner import Batch
+from speechseg.errors import SpeechsegError
+from speechseg.io.discovery import Recording, find_recordings
+from speechseg.io.loading import as_documents
+from speechseg.io.raw import naming
+from speechseg.io.reading import ReadSettings, read_content
+from speechseg.io.text import read_stream
 from speechseg.settings import Options, checked
+
+_STANDARD_INPUT = Path("-")
 
 
 @dataclass(frozen=True)
@@ -18,25 +28,28 @@ class Setup:
 
     @classmethod
     def of(
-        cls,
-        model: Path | None,
-        no_audio: bool,
-        asr_model: str | None,
-        device: str,
-        jobs: int | None,
-        scheduler: str | None,
-        cache: Path | None,
-        **more: Any,
+        cls, *, jobs: int | None = None, scheduler: str | None = None, cache: Path | None = None, **options: Any
     ) -> Setup:
-        values = {
-            "model": model and str(model.absolute()),
-            "use_audio": not no_audio,
-            "asr_model": asr_model,
-            "device": device,
-        }
-        given = {key: value for key, value in (values | more).items() if value is not None}
+        given = {key: value for key, value in options.items() if value is not None}
         return cls(checked(Options, given, "the command line"), Batch(jobs, scheduler), cache and cache.absolute())
 
-    def reachable(self, paths: list[Path]) -> list[Path]:
+    def reachable(self, path: Path) -> Path:
         """A cluster's workers have another working folder."""
-        return [path.absolute() for path in paths] if self.batch.scheduler else paths
+        return path.absolute() if self.batch.scheduler else path
+
+    def jobs(
+        self, inputs: list[Path], out: Path | None = None, keep_marks: bool = True, limit: int | None = None
+    ) -> list[Job]:
+        settings = ReadSettings(self.options.encoding, keep_marks)
+        if _STANDARD_INPUT not in inputs:
+            return gather(find_recordings(list(map(self.reachable, inputs)), out), settings, limit)
+        if len(inputs) > 1:
+            raise SpeechsegError("-", "standard input cannot be read beside files", "Give one or the other.")
+        return _piped(settings)
+
+
+def _piped(settings: ReadSettings) -> list[Job]:
+    subject = "standard input"
+    with naming(subject):
+        raws = read_content(read_stream(sys.stdin.buffer, subject), settings=settings)
+    return [Job(Recording(PurePosixPath(document.id)), document) for document in as_documents(raws, "stdin", subject)]

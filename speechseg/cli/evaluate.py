@@ -7,25 +7,28 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from speechseg.batch.config import SEGMENTING, JobConfig
+from speechseg.batch.config import JobConfig
 from speechseg.batch.jobs import Job, gather, read_transcripts
 from speechseg.cli.common import Setup
 from speechseg.cli.terminal import emit, say
 from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.metrics import Counts, report
-from speechseg.evaluation.scoring import compare
+from speechseg.evaluation.scoring import compare, score
 from speechseg.evaluation.tables import score_table
 from speechseg.io.discovery import find_recordings, of_split
+from speechseg.io.reading import ReadSettings
+from speechseg.pipeline.runner import Pipeline
 
 
 def print_scores(reference: Path, predicted: Path | None, split: str, as_json: bool, setup: Setup) -> bool:
-    sources = gather(of_split(find_recordings([reference], skip=predicted), split), keep_marks=False)
+    settings = ReadSettings(setup.options.encoding, keep_marks=False)
+    jobs = gather(of_split(find_recordings([reference], predicted), split), settings)
     if predicted is None:
-        plan = JobConfig((*SEGMENTING, "evaluate"), setup.options, cache=setup.cache)
-        counts = [result.counts for result in setup.batch.run(sources, plan, "evaluate") if result.counts]
+        config = JobConfig(Pipeline.of(setup.options), score, cache=setup.cache)
+        counts = list(filter(None, setup.batch.values(jobs, config, "evaluate")))
     else:
-        counts = list(_compared(sources, predicted))
+        counts = list(_compared(jobs, predicted, settings))
     if not any(document.reference_breaks for document in counts):
         raise SpeechsegError(
             reference,
@@ -37,27 +40,27 @@ def print_scores(reference: Path, predicted: Path | None, split: str, as_json: b
     return not setup.batch.failed
 
 
-def _compared(sources: Sequence[Job], predicted: Path) -> Iterator[Counts]:
+def _compared(jobs: Sequence[Job], predicted: Path, settings: ReadSettings) -> Iterator[Counts]:
     references = [
-        document for source in sources for document in read_transcripts(source) if document.breaks is not None
+        document for job in jobs for document in read_transcripts(job, settings) if document.breaks is not None
     ]
-    candidates = gather(find_recordings([predicted]), keep_marks=False)
+    candidates = gather(find_recordings([predicted]), settings)
     # Folders need not match where the last part of a name is enough.
-    stems = Counter(source.recording.name.name for source in candidates)
-    by_name = {source.recording.name.name: source for source in candidates if stems[source.recording.name.name] == 1}
-    by_name |= {source.name: source for source in candidates}
+    stems = Counter(job.recording.name.name for job in candidates)
+    by_name = {job.recording.name.name: job for job in candidates if stems[job.recording.name.name] == 1}
+    by_name |= {job.name: job for job in candidates}
 
     def partner(reference: Document) -> Job | None:
         if len(references) == len(candidates) == 1:
             return candidates[0]
         return by_name.get(reference.id) or by_name.get(PurePosixPath(reference.id).name)
 
-    pairs = [(reference, source) for reference in references if (source := partner(reference))]
+    pairs = [(reference, job) for reference in references if (job := partner(reference))]
     if references and not pairs:
         raise SpeechsegError(
             predicted, "no file here has the name of a reference document", f"One is '{references[0].id}'."
         )
     if len(pairs) < len(references):
         say(f"warning: {len(references) - len(pairs)} of {len(references)} reference documents have no prediction")
-    for reference, source in pairs:
-        yield from (compare(reference, document) for document in read_transcripts(source)[:1])
+    for reference, job in pairs:
+        yield from (compare(reference, document) for document in read_transcripts(job, settings)[:1])

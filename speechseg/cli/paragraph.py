@@ -2,28 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import sys
+from functools import partial
 from pathlib import Path
 
-from speechseg.batch.config import SEGMENTING, JobConfig
-from speechseg.batch.jobs import gather
-from speechseg.batch.outputs import (
-    STATE_FOLDER,
-    Output,
-    check_not_an_input,
-    check_output_folder,
-    earlier_results,
-    inputs_within,
-)
+from speechseg.batch.config import Check, JobConfig, nothing
+from speechseg.batch.jobs import input_files
+from speechseg.batch.outputs import Output, check_output_folder, check_timestamps, render
 from speechseg.cli.common import Setup
 from speechseg.cli.terminal import emit, say
 from speechseg.errors import SpeechsegError
-from speechseg.io.atomic import sweep_scratch_files, write_atomically
-from speechseg.io.discovery import find_recordings
+from speechseg.io.atomic import sweep_scratch_files
+from speechseg.io.output_folder import OutputFolder
 from speechseg.io.writers import format_names
-
-_REPORT_FORMAT = {"format": "speechseg-report", "version": 1}
+from speechseg.pipeline.runner import Pipeline
 
 
 def print_one(inputs: list[Path], setup: Setup, formats: list[str]) -> bool:
@@ -33,11 +25,12 @@ def print_one(inputs: list[Path], setup: Setup, formats: list[str]) -> bool:
     several = SpeechsegError(
         inputs[0], "the input holds several recordings, and only one can be printed", "Add -o DIR."
     )
-    sources = gather(find_recordings(setup.reachable(inputs)), limit=2)
-    if len(sources) > 1:
+    jobs = setup.jobs(inputs, limit=2)
+    if len(jobs) > 1:
         raise several
-    plan = JobConfig(SEGMENTING, setup.options, cache=setup.cache, prints=name)
-    contents = [result.printed for result in setup.batch.run(sources, plan, "paragraph") if result.printed]
+    pipeline = Pipeline.of(setup.options, formats=[name])
+    config = JobConfig(pipeline, partial(render, pipeline=pipeline), _checks(setup), cache=setup.cache)
+    contents = list(setup.batch.values(jobs, config, "paragraph"))
     if len(contents) > 1:
         raise several
     for content in contents:
@@ -48,22 +41,27 @@ def print_one(inputs: list[Path], setup: Setup, formats: list[str]) -> bool:
 def write_all(
     inputs: list[Path], out: Path, setup: Setup, formats: list[str], force: bool, report: Path | None
 ) -> bool:
-    names = format_names(formats)
+    names, batch = format_names(formats), setup.batch
     check_output_folder(out, inputs)
-    out, *inputs = setup.reachable([out, *inputs])
-    recordings = find_recordings(inputs, skip=out, ignore=earlier_results(out, inputs))
-    files = [file for recording in recordings for file in recording.files]
-    report = report or out / STATE_FOLDER / "report.json"
-    check_not_an_input(report, files)
+    out = setup.reachable(out)
+    jobs = setup.jobs(inputs, out)
+    files = input_files(jobs)
+    report_folder = report and OutputFolder.of(report.parent, files, force)
+    if report and report_folder:
+        report_folder.check(report.name)
     sweep_scratch_files(out)
 
-    output = Output(out, names, inputs_within(out, files), redoes=force)
-    plan = JobConfig((*SEGMENTING, "write"), setup.options, output, setup.cache, skips_done=True)
-    batch = setup.batch
-    for _ in batch.run(gather(recordings), plan, "paragraph"):
+    output = Output(OutputFolder.of(out, files, force), names, skips_done=True)
+    config = JobConfig(Pipeline.of(setup.options, formats=names), nothing, _checks(setup), output, setup.cache)
+    for _ in batch.run(jobs, config, "paragraph"):
         pass
-    write_atomically(
-        report, json.dumps({**_REPORT_FORMAT, **batch.tally, "recordings": batch.entries}, indent=1) + "\n"
-    )
+    if report and report_folder:
+        batch.note_kept(report_folder.write(report.name, batch.report))
+    else:
+        report = batch.save_report(out)
     say(f"{batch.summary}. " + (f"The report is in {report}" if batch.failed else f"The results are in {out}"))
     return not batch.failed
+
+
+def _checks(setup: Setup) -> tuple[Check, ...]:
+    return (check_timestamps,) if setup.options.timestamps else ()

@@ -6,37 +6,43 @@ from pathlib import Path
 
 import pandas as pd
 
-from speechseg.batch.config import SEGMENTING, JobConfig
-from speechseg.batch.jobs import gather
+from speechseg.batch.config import JobConfig
+from speechseg.batch.jobs import input_files
 from speechseg.cli.common import Setup
 from speechseg.cli.terminal import say
 from speechseg.errors import SpeechsegError, import_extra
 from speechseg.evaluation.report.findings import Findings
+from speechseg.evaluation.scoring import score_rows, table_and_counts
 from speechseg.featurizers.export import read_table
-from speechseg.io.atomic import write_atomically
-from speechseg.io.discovery import find_recordings
+from speechseg.io.output_folder import OutputFolder
+from speechseg.pipeline.runner import Pipeline
 
 
-def write_report(inputs: list[Path], out: Path, setup: Setup) -> bool:
+def write_report(inputs: list[Path], out: Path, setup: Setup, force: bool) -> bool:
     report = import_extra("speechseg.evaluation.report.page", "report", "speechseg report")
     is_one_page = out.suffix.lower() == ".html"
     if out.is_file() and not is_one_page:
         raise SpeechsegError(out, "it is a file, and the report goes to a folder", "Name a folder, or an .html file.")
+    page = out if is_one_page else out / report.PAGE
     stored = [path for path in inputs if path.suffix.lower() in (".parquet", ".csv")]
+    recordings = [path for path in inputs if path not in stored]
+    jobs = setup.jobs(recordings, keep_marks=False) if recordings else []
+    folder = OutputFolder.of(page.parent, [*stored, *input_files(jobs)], force)
+    if is_one_page:
+        folder.check(page.name)
+
     tables = list(map(read_table, stored))
-    if recordings := [path for path in inputs if path not in stored]:
-        plan = JobConfig(SEGMENTING, setup.options, cache=setup.cache, returns=frozenset(["table"]))
-        results = setup.batch.run(gather(find_recordings(recordings), keep_marks=False), plan, "report")
-        tables += [result.table for result in results if result.table is not None]
+    counts = [own for table in tables for own in score_rows(table)]
+    config = JobConfig(Pipeline.of(setup.options), table_and_counts, cache=setup.cache)
+    for table, scored in setup.batch.values(jobs, config, "report") if jobs else ():
+        tables.append(table)
+        counts += [scored] if scored else []
     if not tables:
         return False
     findings = Findings.of(pd.concat(tables, ignore_index=True))
     if findings.table.empty:
         raise SpeechsegError(inputs[0], "it has no paragraph breaks to study", "Give longer recordings.")
-    files = report.report_files(findings)
-    page = out if is_one_page else out / report.PAGE
-    write_atomically(page, files.pop(report.PAGE))
-    for name, content in () if is_one_page else files.items():
-        write_atomically(out / name, content)
+    files = report.report_files(findings, counts)
+    setup.batch.note_kept(*folder.write_all({page.name: files[report.PAGE]} if is_one_page else files))
     say(f"The report is in {page}")
     return not setup.batch.failed

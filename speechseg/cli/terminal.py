@@ -1,11 +1,17 @@
-"""Messages for people. They go to standard error, which leaves standard output to results."""
+"""All that the command prints. Messages go to standard error, which leaves standard output to results."""
 
 from __future__ import annotations
 
+import logging
 import re
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_PREFIXES = {logging.WARNING: "warning: ", logging.ERROR: "error: "}
 
 
 def say(message: str) -> None:
@@ -18,3 +24,41 @@ def emit(content: str | bytes) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
     sys.stdout.buffer.flush()
+
+
+def show_log() -> None:
+    logger = logging.getLogger("speechseg")
+    logger.setLevel(logging.DEBUG)
+    logger.handlers = [_Terminal()]
+    logger.propagate = False
+
+
+class _Terminal(logging.Handler):
+    """Progress becomes a bar, on a terminal alone."""
+
+    _bar: Progress | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.INFO:
+            say(_PREFIXES.get(record.levelno, "") + record.getMessage())
+        elif (progress := getattr(record, "progress", None)) and sys.stderr.isatty():
+            self._draw(*progress)
+
+    def _draw(self, title: str, share: float | None, remark: str) -> None:
+        bar = self._bar = self._bar or _started_bar()
+        bar.update(bar.task_ids[0], description=title, completed=share, remark=remark)
+        if share is None:
+            bar.stop()
+            self._bar = None
+
+
+def _started_bar() -> Progress:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    title, remark = TextColumn("{task.description}", markup=False), TextColumn("{task.fields[remark]}", markup=False)
+    columns = (title, BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), remark)
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, speed_estimate_period=1800)
+    bar.add_task("", total=1.0, remark="")
+    bar.start()
+    return bar

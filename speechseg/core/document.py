@@ -1,118 +1,30 @@
-"""The records that every other part passes around."""
+"""The one value that passes through the stages."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-Seconds: TypeAlias = float
-Evidence: TypeAlias = Literal["text", "times", "audio"]
+from speechseg.core.arrays import Floats
+from speechseg.core.layers import Annotation, BoundaryPosteriors, Contours, Encoded, Explanation, Sentences
+from speechseg.core.transcript import Seconds, Word
 
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    """A run of text without white space, as the input spelt it. A time that is not known is None."""
-
-    text: str
-    start: Seconds | None = None
-    end: Seconds | None = None
-    speaker: str | None = None
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-@dataclass(frozen=True)
-class Sentence:
-    """`start` and `end` are interpolated where its first or last word has no time of its own."""
-
-    words: tuple[Word, ...]
-    start: Seconds | None = None
-    end: Seconds | None = None
-    break_probability: float | None = None
-    """The chance that a paragraph ends here; None for a transcript's last sentence."""
+class AudioSource(Protocol):
+    """Sound from a path, a file object or samples. `str` of it names it in messages."""
 
     @property
-    def text(self) -> str:
-        return " ".join(word.text for word in self.words)
+    def name(self) -> str: ...
 
     @property
-    def speaker(self) -> str | None:
-        return self.words[0].speaker
+    def digest(self) -> str: ...
 
-
-@dataclass(frozen=True)
-class Paragraph:
-    """Sentences by one speaker that belong together."""
-
-    sentences: tuple[Sentence, ...]
-
-    @property
-    def words(self) -> tuple[Word, ...]:
-        return tuple(word for sentence in self.sentences for word in sentence.words)
-
-    @property
-    def text(self) -> str:
-        return " ".join(sentence.text for sentence in self.sentences)
-
-    @property
-    def start(self) -> Seconds | None:
-        return self.sentences[0].start
-
-    @property
-    def end(self) -> Seconds | None:
-        return self.sentences[-1].end
-
-    @property
-    def speaker(self) -> str | None:
-        return self.sentences[0].speaker
-
-
-@dataclass(frozen=True)
-class Transcript:
-    """One recording in paragraphs, with the kinds of evidence that placed the breaks."""
-
-    id: str
-    paragraphs: tuple[Paragraph, ...]
-    evidence: tuple[Evidence, ...] = ("text",)
-
-    @property
-    def sentences(self) -> tuple[Sentence, ...]:
-        return tuple(sentence for paragraph in self.paragraphs for sentence in paragraph.sentences)
-
-    @property
-    def words(self) -> tuple[Word, ...]:
-        return tuple(word for paragraph in self.paragraphs for word in paragraph.words)
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """For each paragraph, `Name: ` where the speaker changes, and otherwise nothing."""
-        speakers = [paragraph.speaker for paragraph in self.paragraphs]
-        return tuple(
-            f"{speaker}: " if speaker and speaker != before else ""
-            for before, speaker in zip([None, *speakers], speakers, strict=False)
-        )
-
-    @property
-    def text(self) -> str:
-        return "\n\n".join(
-            label + paragraph.text for label, paragraph in zip(self.labels, self.paragraphs, strict=True)
-        )
-
-
-@dataclass(frozen=True)
-class Document:
-    """One recording's words, read and repaired, before any paragraphing."""
-
-    id: str
-    words: tuple[Word, ...]
-    breaks: tuple[int, ...] | None = None
-    """Indices of the words that open the input's own paragraphs, the first aside. Never evidence."""
-    group: str | None = None
-    """The speaker or course, which splits of a corpus keep together."""
-    notes: tuple[str, ...] = ()
-    """What was repaired or left aside, for the one warning that a recording gets."""
-    word_prosody: tuple[WordProsody, ...] = ()
-
-    def with_warnings(self, *notes: str) -> Document:
-        return replace(self, notes=(*self.notes, *notes))
+    def blocks(self) -> Iterator[tuple[Floats, int]]:
+        """Mono samples from the start, a block at a time, each with its sample rate."""
 
 
 class WordProsody(NamedTuple):
@@ -124,3 +36,52 @@ class WordProsody(NamedTuple):
     f0_slope: float | None
     intensity_mean: float | None
     intensity_slope: float | None
+
+
+@dataclass(frozen=True)
+class Document:
+    """One recording. Reading gives the first fields; each later one is a layer, None until a stage provides it."""
+
+    id: str
+    words: tuple[Word, ...]
+    breaks: tuple[int, ...] | None = None
+    """The reference: the words that open the input's own paragraphs, the first aside. Never evidence."""
+    group: str | None = None
+    """The speaker or course, which splits of a corpus keep together."""
+    warnings: tuple[str, ...] = ()
+    """What was repaired or left aside. They are joined into the one warning that a recording gets."""
+    word_prosody: tuple[WordProsody, ...] = field(default=(), repr=False)
+    audio: AudioSource | None = None
+    language: str = "en"
+
+    punctuated: tuple[str, ...] | None = None
+    """Each word with its restored marks and capitals. The words themselves stay the user's."""
+    sentences: Sentences | None = None
+    sentence_texts: tuple[str, ...] | None = None
+    """What the models read. It holds no times, so new audio does not make the encoder run again."""
+    contours: Contours | None = None
+    table: pd.DataFrame | None = None
+    annotation: Annotation | None = None
+    encoded: Encoded | None = None
+    posteriors: BoundaryPosteriors | None = None
+    paragraph_starts: tuple[int, ...] | None = None
+    """The first sentence of every paragraph, from 0."""
+    explanation: Explanation | None = None
+
+    @property
+    def is_timed(self) -> bool:
+        return any(word.start is not None for word in self.words)
+
+    @property
+    def punctuated_words(self) -> tuple[Word, ...]:
+        if self.punctuated is None:
+            return self.words
+        pairs = zip(self.words, self.punctuated, strict=True)
+        return tuple(word if text == word.text else replace(word, text=text) for word, text in pairs)
+
+    @property
+    def warning(self) -> str | None:
+        return f"{self.id}: {'; '.join(self.warnings)}" if self.warnings else None
+
+    def with_warnings(self, *warnings: str) -> Document:
+        return replace(self, warnings=(*self.warnings, *warnings))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from speechseg.errors import SpeechsegError
 
 MAX_TRANSCRIPT_BYTES = 512 * 2**20
-MAX_JSON_DEPTH = 64
 MAX_WORDS = 1_000_000
 MAX_HOURS = 48
 

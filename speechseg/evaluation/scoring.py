@@ -1,22 +1,26 @@
-"""Setting one paragraphing of a text against another."""
+"""The one scorer: predicted breaks against a document's own, on sentence gaps that no model has a say in."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 
-import numpy as np
 import pandas as pd
 
-from speechseg.core.document import Document, Transcript
+from speechseg.core.document import Document
+from speechseg.core.layers import present
+from speechseg.core.transcript import Transcript
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.metrics import Counts, count
+from speechseg.featurizers.table import table_with_predictions
 from speechseg.text.matching import carry_breaks, retime
 from speechseg.text.sentences import nearest_gaps
+from speechseg.text.tokens import split_words
 
 # Frozen, unlike the product's own splitter, so that scores stay comparable between releases.
-_CLOSES = re.compile(r"[.?!…][\"'”’)]*$")
+_CLOSES = re.compile(r"[.?!…。？！।؟][\"'”’»“)」』）]*$")
 _SHORT_FORM = re.compile(r"(?:Mrs?|Ms|Dr|St|Prof|[JS]r|Mt|vs|[A-Z]|[A-Za-z](?:\.[A-Za-z])+)\.")
 _SAME_TEXT = 0.8
 
@@ -29,24 +33,58 @@ def scoring_gaps(words: Sequence[str]) -> list[int]:
     ]
 
 
+@dataclass(frozen=True)
+class Reference:
+    """Breaks and gaps are both the number of the word that follows them. A break moves to its nearest gap."""
+
+    gaps: Sequence[int]
+    breaks: Sequence[int]
+
+    @classmethod
+    def of(cls, document: Document) -> Reference:
+        """Text without final marks is scored on the sentences that were found in it."""
+        found = document.sentences.offsets[1:-1] if document.sentences else []
+        return cls(scoring_gaps([word.text for word in document.words]) or found, document.breaks or ())
+
+    def counts(self, predicted: Sequence[int]) -> Counts:
+        return count(nearest_gaps(self.breaks, self.gaps), nearest_gaps(predicted, self.gaps))
+
+
+def score(document: Document) -> Counts | None:
+    """Of a segmented document; None if it has no breaks of its own."""
+    if document.breaks is None:
+        return None
+    offsets = present(document.sentences).offsets
+    return Reference.of(document).counts([offsets[start] for start in present(document.paragraph_starts)[1:]])
+
+
+def table_and_counts(document: Document) -> tuple[pd.DataFrame, Counts | None]:
+    return table_with_predictions(document), score(document)
+
+
+def score_rows(table: pd.DataFrame) -> Iterator[Counts]:
+    """Of each recording with reference breaks in a stored sentence table."""
+    for _, rows in table.groupby(table["sentence"].eq(0).cumsum()):
+        if rows["reference_break"].any():
+            sentences = [[text for text, _ in split_words(sentence)] for sentence in rows["text"].fillna("")]
+            stops = pd.Series(list(accumulate(map(len, sentences))), rows.index)
+            gaps = scoring_gaps([word for words in sentences for word in words]) or stops.tolist()[:-1]
+            reference = Reference(gaps, stops[rows["reference_break"].fillna(False)].tolist())
+            yield reference.counts(stops[rows["paragraph"].diff(-1).lt(0)].tolist())
+
+
 def compare(reference: Document, predicted: Document) -> Counts:
-    """Both sets of breaks move to the reference's nearest sentence gap."""
+    """Of two paragraphings of one text, whose spellings may differ."""
     words, other = ([word.text for word in document.words] for document in (reference, predicted))
     breaks = predicted.breaks or ()
     if other != words:
-        share = retime(words, predicted.words).share
+        share = retime(reference.words, predicted.words).share
         if share < _SAME_TEXT:
             raise SpeechsegError(
                 predicted.id, f"it has only {share:.0%} of its reference's words", "Compare two forms of the same text."
             )
         breaks = carry_breaks(breaks, other, words)
-    gaps = scoring_gaps(words)
-    return count(nearest_gaps(reference.breaks or (), gaps), nearest_gaps(breaks, gaps))
-
-
-def against_reference(table: pd.DataFrame, paragraph_starts: Sequence[int]) -> Counts:
-    """On a sentence table's own gaps."""
-    return count(table["reference_break"].tolist()[:-1], np.isin(np.arange(1, len(table)), paragraph_starts).tolist())
+    return Reference.of(reference).counts(breaks)
 
 
 def as_prediction(transcript: Transcript) -> Document:

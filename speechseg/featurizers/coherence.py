@@ -15,8 +15,7 @@ import numpy as np
 
 from speechseg.core.arrays import Floats, shifted
 from speechseg.featurizers.context import FeatureContext
-from speechseg.featurizers.extractor import Column, Group
-from speechseg.text.tokens import STOP_WORDS, stem
+from speechseg.featurizers.extractor import Column, FeatureExtractor, SentenceExtractor
 
 BLOCK = 3
 _CHAIN_HIATUS = 10
@@ -93,9 +92,9 @@ def chain_cohesion(sentences: Sequence[Sequence[str]], shortest: int = 1) -> Flo
     return np.asarray(shared / np.maximum(np.sqrt(before * after), 1e-12))[: len(sentences) - 1]
 
 
-def _measure(context: FeatureContext) -> dict[str, Any]:
-    stems = [[stem(token) for token in tokens] for tokens in context.tokens]
-    content = [[term for term in terms if term not in STOP_WORDS] for terms in stems]
+def _extract(context: FeatureContext) -> dict[str, Any]:
+    stems = [list(map(context.language.stem, tokens)) for tokens in context.tokens]
+    content = [[term for term in terms if term not in context.language.stop_words] for terms in stems]
     frequency = Counter(term for terms in content for term in set(terms))
     vectors = [
         {term: count * math.log((len(content) + 1) / frequency[term]) for term, count in Counter(terms).items()}
@@ -114,9 +113,8 @@ def _measure(context: FeatureContext) -> dict[str, Any]:
     return {**values, "tfidf_prev": shifted(values["tfidf_next"], -1)}
 
 
-EXTRACTOR = Group(
+EXTRACTOR: SentenceExtractor = FeatureExtractor(
     "coherence",
-    "text",
     [
         Column("tfidf_similarity", "TF-IDF cosine of the three sentences up to here with the next three, smoothed."),
         Column("tfidf_depth", "TextTiling's depth score of that similarity."),
@@ -126,5 +124,5 @@ EXTRACTOR = Group(
         Column("chain_repeated", "The same, by chains of two mentions or more."),
         Column("chain_content", "The same, by chains of content words."),
     ],
-    _measure,
+    _extract,
 )

@@ -1,4 +1,4 @@
-"""What the feature groups measure: a document's sentences, placed in time."""
+"""What the feature extractors read: a document's sentences, placed in time."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from speechseg.audio.contours import Contours
 from speechseg.audio.silence import Silences
 from speechseg.core.arrays import Floats, Integers
-from speechseg.core.document import Document, Seconds
-from speechseg.text.sentences import Sentences
-from speechseg.text.tokens import tokens
+from speechseg.core.document import Document
+from speechseg.core.layers import Contours, Sentences, present
+from speechseg.core.transcript import Seconds
+from speechseg.lang import get_language
+from speechseg.lang.language import Language
+from speechseg.text.sentences import sentence_texts
+from speechseg.text.tokens import count_words, tokens
 
 _CAPTION_SLACK = 0.5
 _WORD_SLACK = 0.15
@@ -34,18 +37,33 @@ class Spans:
 @dataclass(frozen=True)
 class FeatureContext:
     document: Document
-    sentences: Sentences
-    contours: Contours | None
+
+    @property
+    def sentences(self) -> Sentences:
+        return present(self.document.sentences)
+
+    @property
+    def contours(self) -> Contours | None:
+        return self.document.contours
 
     @cached_property
-    def texts(self) -> list[str]:
-        words = self.document.words
-        return [" ".join(word.text for word in words[first:stop]) for first, stop in pairwise(self.sentences.edges)]
+    def language(self) -> Language:
+        return get_language(self.document.language)
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        """As the input spelt them."""
+        return sentence_texts(self.document.words, self.sentences)
+
+    @cached_property
+    def word_counts(self) -> Integers:
+        spoken, offsets = self.sentences.spoken, self.sentences.spoken_offsets
+        return np.array([count_words(word.text for word in spoken[first:stop]) for first, stop in pairwise(offsets)])
 
     @cached_property
     def tokens(self) -> list[list[str]]:
-        spoken, edges = self.sentences.spoken, self.sentences.spoken_offsets
-        return [tokens(" ".join(word.text for word in spoken[first:stop])) for first, stop in pairwise(edges)]
+        spoken, offsets = self.sentences.spoken, self.sentences.spoken_offsets
+        return [tokens(" ".join(word.text for word in spoken[first:stop])) for first, stop in pairwise(offsets)]
 
     @cached_property
     def first_words(self) -> Integers:
@@ -63,7 +81,7 @@ class FeatureContext:
     def timed_words(self) -> dict[int, tuple[Seconds, Seconds]]:
         """By number, the span of each word that has a start of its own. A caption's start is not a word's."""
         line = self.sentences.timeline
-        rows = zip(self.sentences.places, self.sentences.spoken, line.starts, line.ends, strict=True)
+        rows = zip(self.sentences.word_indices, self.sentences.spoken, line.starts, line.ends, strict=True)
         return {place: (start, end) for place, word, start, end in rows if line.word_level and word.start is not None}
 
     @cached_property
@@ -77,7 +95,7 @@ class FeatureContext:
         for gap in np.flatnonzero(np.isnan(spans.pauses[:-1])).tolist() if line.word_level else ():
             self._reach_over_untimed_words(spans, gap)
         # Contours drawn from word statistics have no silences to find.
-        if self.contours is not None and not self.document.word_prosody and (silences := Silences(self.contours)):
+        if self.contours is not None and self.contours.is_measured and (silences := Silences(self.contours)):
             for gap in range(len(last) - 1):
                 self._measure_pause(spans, gap, silences)
         return spans

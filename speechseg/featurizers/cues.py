@@ -2,31 +2,39 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from functools import cache
 from typing import Any
 
 from speechseg.featurizers.context import FeatureContext
-from speechseg.featurizers.extractor import Column, Group
-from speechseg.text.tokens import tokens, word_list
-
-_PHRASES = frozenset(tuple(tokens(phrase)) for phrase in word_list("cue_phrases.txt"))
-_FIRST_WORDS = frozenset(phrase[0] for phrase in _PHRASES)
-_LONGEST = max(map(len, _PHRASES))
+from speechseg.featurizers.extractor import Column, FeatureExtractor, SentenceExtractor
+from speechseg.lang.language import Language
+from speechseg.text.tokens import tokens
 
 
-def _phrase_spans(words: list[str]) -> list[tuple[int, int]]:
+@cache
+def _phrases(language: Language) -> dict[str, list[tuple[str, ...]]]:
+    """By first word, the longest first."""
+    phrases = defaultdict(list)
+    for phrase in sorted((tuple(tokens(text)) for text in language.cue_phrases), key=len, reverse=True):
+        phrases[phrase[0]].append(phrase)
+    return dict(phrases)
+
+
+def _phrase_spans(words: list[str], phrases: dict[str, list[tuple[str, ...]]]) -> list[tuple[int, int]]:
     """The longest phrase wins, so that the "that" of "so that" is not found again."""
     spans, free_from = [], 0
     for first, word in enumerate(words):
-        if first >= free_from and word in _FIRST_WORDS:
-            stops = range(min(first + _LONGEST, len(words)), first, -1)
-            if stop := next((stop for stop in stops if tuple(words[first:stop]) in _PHRASES), None):
-                spans.append((first, stop))
-                free_from = stop
+        for phrase in phrases.get(word, ()):
+            if first >= free_from and tuple(words[first : first + len(phrase)]) == phrase:
+                free_from = first + len(phrase)
+                spans.append((first, free_from))
     return spans
 
 
-def _measure(context: FeatureContext) -> dict[str, Any]:
-    found = [(_phrase_spans(words), len(words)) for words in context.tokens]
+def _extract(context: FeatureContext) -> dict[str, Any]:
+    phrases = _phrases(context.language)
+    found = [(_phrase_spans(words, phrases), len(words)) for words in context.tokens]
     return {
         **{f"word{n + 1}": [words[n] if n < len(words) else None for words in context.tokens] for n in range(3)},
         "cue_start": [any(first == 0 for first, _ in spans) for spans, _ in found],
@@ -35,9 +43,8 @@ def _measure(context: FeatureContext) -> dict[str, Any]:
     }
 
 
-EXTRACTOR = Group(
+EXTRACTOR: SentenceExtractor = FeatureExtractor(
     "cues",
-    "text",
     [
         *(Column(f"word{n}", f"Word {n} of the sentence, in lower case.", dtype="string") for n in (1, 2, 3)),
         *(
@@ -45,5 +52,5 @@ EXTRACTOR = Group(
             for place in ("start", "middle", "end")
         ),
     ],
-    _measure,
+    _extract,
 )

@@ -11,14 +11,14 @@ from typing import Any
 
 import pandas as pd
 
-from speechseg.errors import SpeechsegError, unreadable
+from speechseg.errors import SpeechsegError, check_version, unreadable
 from speechseg.featurizers.extractor import Column
 from speechseg.featurizers.table import COLUMNS, typed_frame
-from speechseg.io.atomic import replacing
 
 FORMAT = "speechseg-features"
 VERSION = 1
 _ROWS_PER_PIECE = 10_000
+_REQUIRED_COLUMNS = ("sentence", "text", "paragraph", "reference_break", "word1", "pause_source", "f0_reset")
 
 
 def check_table_path(path: Path) -> None:
@@ -26,14 +26,13 @@ def check_table_path(path: Path) -> None:
         raise SpeechsegError(path, "a table can only be written as Parquet or CSV", "Name a .parquet or .csv file.")
 
 
-def write_tables(path: Path, tables: Iterable[pd.DataFrame], columns: Sequence[Column] = COLUMNS) -> bool:
-    """Whether there were any. With none, an earlier file stays as it was."""
-    check_table_path(path)
+def write_tables(path: Path, suffix: str, tables: Iterable[pd.DataFrame], columns: Sequence[Column] = COLUMNS) -> bool:
+    """Whether there were any. With none, no file is made."""
     pieces = _joined(tables)
     if (first := next(pieces, None)) is None:
         return False
-    writer = _csv_pieces if path.suffix.lower() == ".csv" else _parquet_pieces
-    with replacing(path) as scratch, writer(scratch, columns) as write:
+    writer = _csv_pieces if suffix.lower() == ".csv" else _parquet_pieces
+    with writer(path, columns) as write:
         for piece in chain([first], pieces):
             write(piece)
     return True
@@ -54,11 +53,11 @@ def read_table(path: Path) -> pd.DataFrame:
         raise unreadable(path, error) from error
     except (ValueError, TypeError) as error:
         raise SpeechsegError(path, "it is not a table of sentences", cure) from error
-    if version > VERSION:
-        raise SpeechsegError(path, f"it has format version {version}, from a later speechseg", "Upgrade speechseg.")
-    if missing := [name for name in types if name not in table]:
+    check_version(path, version, VERSION)
+    if missing := [name for name in _REQUIRED_COLUMNS if name not in table]:
         raise SpeechsegError(path, f"it has no column '{missing[0]}'", cure)
-    return table[list(types)]
+    # A column that a later release added is missing throughout.
+    return table.reindex(columns=list(types))
 
 
 def _joined(tables: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:

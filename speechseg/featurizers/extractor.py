@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from importlib.util import find_spec
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-from speechseg.core.document import Evidence
+from speechseg.core.transcript import Evidence
 from speechseg.featurizers.context import FeatureContext
 
 Level: TypeAlias = Literal["word", "sentence", "frame"]
+Input = TypeVar("Input")
+Output = TypeVar("Output")
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,26 @@ DOC_ID = Column("doc_id", "The recording's name.", dtype="string")
 
 
 @dataclass(frozen=True)
-class Group:
+class FeatureExtractor(Generic[Input, Output]):
+    """Of one recording's sentences, or of a whole dataset where something is fitted or annotated first."""
+
     name: str
-    needs: Evidence
     columns: Sequence[Column]
-    measure: Callable[[FeatureContext], Mapping[str, Any]]
-    """One value a sentence for each column. A column left out is missing throughout."""
+    """A name in capitals stands for many."""
+    extract: Callable[[Input], Output]
+    needs: Evidence = "text"
+    is_fitted: bool = False
+    library: str | None = None
+    processor: str | None = None
+    """Stanza's."""
+
+    def missing_requirement(self, processors: Sequence[str]) -> str | None:
+        if self.library and find_spec(self.library) is None:
+            return f"{self.library} is not installed"
+        if self.processor and self.processor not in processors:
+            return f"no Stanza {self.processor} model"
+        return None
+
+
+SentenceExtractor: TypeAlias = FeatureExtractor[FeatureContext, Mapping[str, Any]]
+"""It gives a value a sentence for each column. A column left out is missing throughout."""

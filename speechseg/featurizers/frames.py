@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from speechseg.audio.contours import FRAME_SECONDS
+from speechseg.core.layers import FRAME_SECONDS
 from speechseg.featurizers.context import FeatureContext
 from speechseg.featurizers.extractor import DOC_ID, Column
 from speechseg.featurizers.prosody import normalised, sentence_frames
@@ -37,7 +37,7 @@ COLUMNS = (
 def frame_table(context: FeatureContext, sentences: pd.DataFrame) -> pd.DataFrame:
     contours = context.contours
     # Contours drawn from word statistics are no measurement.
-    if contours is None or context.document.word_prosody:
+    if contours is None or not contours.is_measured:
         return typed_frame(COLUMNS, {}, 0)
     count, tracks = len(contours.f0_hz), normalised(context, contours)
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from speechseg.featurizers.context import FeatureContext
-from speechseg.featurizers.extractor import DOC_ID, Column, Group
+from speechseg.featurizers.extractor import DOC_ID, Column, FeatureExtractor, SentenceExtractor
 from speechseg.text.sentences import nearest_gaps
 
 
-def _measure(context: FeatureContext) -> dict[str, Any]:
-    document, edges = context.document, context.sentences.edges
+def _extract(context: FeatureContext) -> dict[str, Any]:
+    document, offsets = context.document, context.sentences.offsets
     values: dict[str, Any] = {
         "doc_id": [document.id] * len(context.texts),
         "sentence": range(len(context.texts)),
@@ -18,17 +18,16 @@ def _measure(context: FeatureContext) -> dict[str, Any]:
         "speaker": context.speakers,
         "start": context.spans.starts,
         "end": context.spans.ends,
-        "first_word": edges[:-1],
+        "first_word": offsets[:-1],
         "must_break": context.sentences.must_break,
     }
     if document.breaks is not None:
-        values["reference_break"] = [*nearest_gaps(document.breaks, edges[1:-1]), None]
+        values["reference_break"] = [*nearest_gaps(document.breaks, offsets[1:-1]), None]
     return values
 
 
-EXTRACTOR = Group(
+EXTRACTOR: SentenceExtractor = FeatureExtractor(
     "identity",
-    "text",
     [
         DOC_ID,
         Column("sentence", "The sentence's number in the recording, from 0.", dtype="int64"),
@@ -40,5 +39,5 @@ EXTRACTOR = Group(
         Column("must_break", "Another speaker follows, or a break that is to be kept.", dtype="bool"),
         Column("reference_break", "The input's own paragraph ends here, or nearest to here.", dtype="boolean"),
     ],
-    _measure,
+    _extract,
 )

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from speechseg.audio.contours import FRAME_SECONDS, Contours
 from speechseg.core.arrays import Floats, shifted
+from speechseg.core.layers import FRAME_SECONDS, Contours
 from speechseg.featurizers.context import FeatureContext
-from speechseg.featurizers.extractor import Column, Group
+from speechseg.featurizers.extractor import Column, FeatureExtractor, SentenceExtractor
 
 STATISTICS = {
     "mean": "mean",
@@ -38,7 +38,7 @@ def normalised(context: FeatureContext, contours: Contours) -> dict[str, Floats]
     within a sentence.
     """
     frames = sentence_frames(context, contours)
-    mended = contours.f0_hz if context.document.word_prosody else without_octave_jumps(contours.f0_hz)
+    mended = without_octave_jumps(contours.f0_hz) if contours.is_measured else contours.f0_hz
     result = {name: np.full(len(contours.f0_hz), np.nan) for name in ("f0", "f0_hz", "intensity")}
     for speaker in dict.fromkeys(context.speakers):
         own = [span for span, name in zip(frames, context.speakers, strict=True) if name == speaker]
@@ -123,7 +123,7 @@ def _opening_mean(values: Floats, seconds: float) -> float:
     return _mean(values[: frames if first + _MIN_FRAMES <= frames else first + max(frames, _MIN_FRAMES)])
 
 
-def _measure(context: FeatureContext) -> dict[str, Any]:
+def _extract(context: FeatureContext) -> dict[str, Any]:
     if context.contours is None or np.isnan(context.spans.starts).any():
         return {}
     frames, line = sentence_frames(context, context.contours), context.sentences.timeline
@@ -132,7 +132,7 @@ def _measure(context: FeatureContext) -> dict[str, Any]:
     if line.word_level:
         lengths = np.minimum(line.ends - line.starts, 3 * _WORD_SECONDS)
     values: dict[str, Floats] = {}
-    if not context.document.word_prosody:
+    if context.contours.is_measured:
         values["f0_mean_hz"] = np.array([_mean(tracks["f0_hz"][span]) for span in frames])
     for name in UNITS:
         sentences = [tracks[name][span] for span in frames]
@@ -170,4 +170,4 @@ def _columns() -> Iterator[Column]:
         yield Column(f"{name}_reset", "The next sentence's first word less this one's last.", unit)
 
 
-EXTRACTOR = Group("prosody", "audio", list(_columns()), _measure)
+EXTRACTOR: SentenceExtractor = FeatureExtractor("prosody", list(_columns()), _extract, needs="audio")

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from speechseg.core.document import Evidence
+from speechseg.core.document import Document
+from speechseg.core.layers import present
+from speechseg.core.transcript import Evidence
 from speechseg.featurizers import coherence, cues, identity, prosody, surface, timing
 from speechseg.featurizers.context import FeatureContext
 from speechseg.featurizers.extractor import Column
@@ -22,16 +24,26 @@ EXTRACTORS = (
     prosody.EXTRACTOR,
 )
 PREDICTIONS = (
-    Column("break_probability", "The model's chance that a paragraph ends here; missing for the last sentence."),
+    Column("break_probability", "The model's probability that a paragraph ends here; missing for the last sentence."),
     Column("paragraph", "The number of the paragraph that speechseg puts it in, from 0.", dtype="int64"),
 )
 COLUMNS = (*identity.EXTRACTOR.columns, *PREDICTIONS, *(column for group in EXTRACTORS[1:] for column in group.columns))
 
 
-def sentence_table(context: FeatureContext) -> pd.DataFrame:
+def sentence_table(document: Document) -> pd.DataFrame:
     """Every column is always there, with one type; what could not be measured is missing."""
-    values = {name: column for group in EXTRACTORS for name, column in group.measure(context).items()}
-    return typed_frame([column for group in EXTRACTORS for column in group.columns], values, len(context.texts))
+    context = FeatureContext(document)
+    values = {name: column for extractor in EXTRACTORS for name, column in extractor.extract(context).items()}
+    return typed_frame([column for extractor in EXTRACTORS for column in extractor.columns], values, len(context.texts))
+
+
+def table_with_predictions(document: Document) -> pd.DataFrame:
+    table = present(document.table)
+    predicted = {
+        "break_probability": np.append(present(document.posteriors).gaps, np.nan),
+        "paragraph": np.searchsorted(present(document.paragraph_starts), np.arange(len(table)), "right") - 1,
+    }
+    return pd.concat([table, pd.DataFrame(predicted)], axis=1)[[column.name for column in COLUMNS]]
 
 
 def typed_frame(columns: Sequence[Column], values: Mapping[str, Any], rows: int) -> pd.DataFrame:

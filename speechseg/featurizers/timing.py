@@ -8,17 +8,17 @@ import numpy as np
 
 from speechseg.core.arrays import shifted
 from speechseg.featurizers.context import FeatureContext
-from speechseg.featurizers.extractor import Column, Group
+from speechseg.featurizers.extractor import Column, FeatureExtractor, SentenceExtractor
 
 
-def _measure(context: FeatureContext) -> dict[str, Any]:
+def _extract(context: FeatureContext) -> dict[str, Any]:
     spans = context.spans
     duration = np.round(spans.ends - spans.starts, 4)
     line = context.sentences.timeline
     onsets = np.round(shifted(spans.starts, 1) - line.starts[context.last_words], 4)
     return {
         "duration": duration,
-        "speaking_rate": (context.last_words - context.first_words + 1) / np.where(duration > 0, duration, np.nan),
+        "speaking_rate": context.word_counts / np.where(duration > 0, duration, np.nan),
         "pause_before": shifted(spans.pauses, -1),
         "pause_after": spans.pauses,
         "pause_source": spans.sources,
@@ -27,9 +27,8 @@ def _measure(context: FeatureContext) -> dict[str, Any]:
     }
 
 
-EXTRACTOR = Group(
+EXTRACTOR: SentenceExtractor = FeatureExtractor(
     "timing",
-    "times",
     [
         Column("duration", "From the sentence's start to its end.", "s"),
         Column("speaking_rate", "Its words over its duration.", "words/s"),
@@ -39,5 +38,6 @@ EXTRACTOR = Group(
         Column("onset_interval", "From its last word's start to the next sentence's; it needs word times.", "s"),
         Column("word_timed", "The recording has times for most words, and not only for captions.", dtype="bool"),
     ],
-    _measure,
+    _extract,
+    needs="times",
 )

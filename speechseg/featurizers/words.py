@@ -31,21 +31,21 @@ COLUMNS = (
 
 
 def word_table(context: FeatureContext, sentences: pd.DataFrame) -> pd.DataFrame:
-    document, edges = context.document, np.array(context.sentences.edges)
-    words, places, line = document.words, np.array(context.sentences.places), context.sentences.timeline
+    document, offsets = context.document, np.array(context.sentences.offsets)
+    words, spoken, line = document.words, np.array(context.sentences.word_indices), context.sentences.timeline
     numbers = np.arange(len(words))
-    sentence = np.repeat(np.arange(len(sentences)), np.diff(edges))
-    ends_sentence = np.isin(numbers + 1, edges)
+    sentence = np.repeat(np.arange(len(sentences)), np.diff(offsets))
+    ends_sentence = np.isin(numbers + 1, offsets)
     pauses = np.full(len(words), np.nan)
-    pauses[places] = line.pauses
-    pauses[places[context.last_words]] = context.spans.pauses
+    pauses[spoken] = line.pauses
+    pauses[spoken[context.last_words]] = context.spans.pauses
     values: dict[str, Any] = {
         "doc_id": [document.id] * len(words),
         "word": numbers,
         "sentence": sentence,
         "paragraph": sentences["paragraph"].to_numpy()[sentence],
         **{name: [getattr(word, name) for word in words] for name in ("text", "speaker", "start", "end")},
-        "is_spoken": np.isin(numbers, places),
+        "is_spoken": np.isin(numbers, spoken),
         "ends_sentence": ends_sentence,
         "break_probability": np.where(ends_sentence, sentences["break_probability"].to_numpy()[sentence], np.nan),
         "pause_after": pauses,

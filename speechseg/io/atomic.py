@@ -14,12 +14,13 @@ from speechseg.errors import SpeechsegError
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `path` if the block succeeds."""
+    """Yield a scratch path that becomes `path` if the block succeeds and leaves a file there."""
     scratch = path.with_name(f".speechseg-{os.getpid()}-{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
-        os.replace(scratch, path)
+        if scratch.exists():
+            os.replace(scratch, path)
     except OSError as error:
         raise SpeechsegError(
             path,

@@ -5,20 +5,21 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from speechseg.errors import SpeechsegError
-from speechseg.io.readers import is_corpus, looks_timed
+from speechseg.io.ledger import STATE_FOLDER, Ledger
+from speechseg.io.readers import suffixes
+from speechseg.io.reading import is_corpus, timed_format
 
 AUDIO_SUFFIXES = (
     *(".wav", ".flac", ".aiff", ".aif", ".sph", ".opus", ".ogg", ".oga", ".mp3", ".m4a", ".m4b", ".aac", ".wma"),
     *(".mka", ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".mpg", ".mpeg"),
 )
-TEXT_SUFFIXES = (".txt", ".lab")
-_TIMED_SUFFIXES = (".textgrid", ".json", ".json3", ".ctm", ".vtt", ".srt", ".stm", ".jsonl")
+_TEXT_SUFFIXES, _TIMED_SUFFIXES = suffixes("text"), suffixes("timed")
 _CAPTION_SUFFIXES = (".vtt", ".srt", ".json3")
 _LANGUAGE = re.compile(
     r"\.(en|eng|ar|bg|bn|ca|cs|da|de|el|es|fa|fi|fr|he|hi|hr|hu|id|it|ja|ko|nl|no|pl|pt|ro|ru|sk|sr|sv|th|tr|uk|vi|zh)"
@@ -46,17 +47,19 @@ class Recording:
         return (*self.timed, *self.texts, *self.audio)
 
 
-def find_recordings(
-    inputs: Sequence[Path], skip: Path | None = None, ignore: Set[Path] = frozenset()
-) -> list[Recording]:
-    """Folders are walked, except for `skip`. A named file brings the others of its stem, except for `ignore`."""
+def find_recordings(inputs: Sequence[Path], out: Path | None = None) -> list[Recording]:
+    """Folders are walked, and a named file brings the others of its stem.
+
+    The folder `out` is not walked into. Where the inputs lie in it, its unchanged results are no inputs.
+    """
+    is_result = partial(_is_unchanged_result, Ledger(out.resolve()) if out else None)
+    beside = cache(_files_by_recording)
     groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
     names: dict[tuple[Path, str], PurePosixPath] = {}
     named = set()
-    _beside.cache_clear()
     for given in inputs:
         if given.is_dir():
-            files = [file for file in _walk(given, skip) if file.resolve() not in ignore]
+            files = [file for file in _walk(given, out) if not is_result(file)]
             if not files:
                 raise SpeechsegError(
                     given, "this folder holds no transcript or audio", "Give a folder of recordings, or name a file."
@@ -71,7 +74,7 @@ def find_recordings(
             folder, stem = key = _key(file)
             inside = folder.relative_to(base) if folder.is_relative_to(base) else Path()
             names.setdefault(key, PurePosixPath(inside.as_posix(), stem))
-            groups[key] += [file, *(other for other in _neighbours(file) if other.resolve() not in ignore)]
+            groups[key] += [file, *(other for other in _neighbours(file, beside) if not is_result(other))]
     recordings = [recording for key, files in groups.items() for recording in _recordings(names[key], files, named)]
     return _named_apart(recordings)
 
@@ -90,7 +93,12 @@ def of_split(recordings: Sequence[Recording], split: str) -> list[Recording]:
         raise SpeechsegError(f"split '{split}'", "there is no such split", "Choose train, dev, test or all.")
     if split == "all" or len(set(map(split_of, recordings)) - {None}) < 2:
         return list(recordings)
-    return [recording for recording in recordings if split_of(recording) in (split, None)]
+    if not (chosen := [recording for recording in recordings if split_of(recording) in (split, None)]):
+        present = sorted(filter(None, set(map(split_of, recordings))))
+        raise SpeechsegError(
+            recordings[0].files[0].parent, f"it has no split named '{split}'", f"Choose {', '.join(present)} or all."
+        )
+    return chosen
 
 
 def _place(path: Path) -> Path:
@@ -123,13 +131,13 @@ def _key(path: Path) -> tuple[Path, str]:
 def _is_input(path: Path) -> bool:
     if path.name.startswith(".") or path.name.endswith(".info.json") or path.is_dir():
         return False
-    if _suffix(path) in (*AUDIO_SUFFIXES, *TEXT_SUFFIXES, *_TIMED_SUFFIXES) or is_corpus(path):
+    if _suffix(path) in (*AUDIO_SUFFIXES, *_TEXT_SUFFIXES, *_TIMED_SUFFIXES) or is_corpus(path):
         return True
     try:
         if not path.is_file():
             return False
         with path.open("rb") as stream:
-            return looks_timed(stream.read(4096).decode("utf-8-sig", errors="replace"))
+            return timed_format(stream.read(4096).decode("utf-8-sig", errors="replace")) is not None
     except OSError:
         return False
 
@@ -139,7 +147,10 @@ def _walk(folder: Path, skip: Path | None) -> Iterator[Path]:
         raise SpeechsegError(error.filename, f"it could not be listed ({error.strerror})", "Check its permissions.")
 
     skipped = skip.resolve() if skip else None
+    ledgers: list[Ledger] = []
     for parent, folders, files in os.walk(folder, onerror=refuse):
+        if STATE_FOLDER in folders and Path(parent) != folder:
+            ledgers.append(Ledger(Path(parent)))
         folders[:] = sorted(
             name
             for name in folders
@@ -147,12 +158,23 @@ def _walk(folder: Path, skip: Path | None) -> Iterator[Path]:
             and Path(parent, name).resolve() != skipped
             and not Path(parent, name, OUTPUT_MARKER).exists()
         )
-        yield from filter(_is_input, (Path(parent, name) for name in sorted(files)))
+        found = [path for name in sorted(files) if _is_input(path := Path(parent, name))]
+        yield from _without_results(found, [ledger for ledger in ledgers if Path(parent).is_relative_to(ledger.folder)])
 
 
-@lru_cache(maxsize=64)
-def _beside(folder: Path) -> dict[tuple[Path, str], list[Path]]:
-    """A folder's files by recording, listed once however many of them are named."""
+def _without_results(files: Sequence[Path], ledgers: Sequence[Ledger]) -> Sequence[Path]:
+    """Leave out an earlier run's results, edited or not, but for those that lie beside their own input."""
+    if not ledgers:
+        return files
+    stems = {_key(file) for file in files if not any(ledger.entry(file) for ledger in ledgers)}
+    return [file for file in files if _key(file) in stems]
+
+
+def _is_unchanged_result(ledger: Ledger | None, file: Path) -> bool:
+    return ledger is not None and _place(file).is_relative_to(ledger.folder) and ledger.is_unchanged(_place(file))
+
+
+def _files_by_recording(folder: Path) -> dict[tuple[Path, str], list[Path]]:
     files = defaultdict(list)
     try:
         for path in sorted(folder.iterdir()):
@@ -162,15 +184,15 @@ def _beside(folder: Path) -> dict[tuple[Path, str], list[Path]]:
     return files
 
 
-def _neighbours(file: Path) -> list[Path]:
+def _neighbours(file: Path, beside: Callable[[Path], dict[tuple[Path, str], list[Path]]]) -> list[Path]:
     key = _key(file)
     folders = [file.parent] if key[0] == file.parent.resolve() else [key[0] / "stm", key[0] / "sph"]
-    return [path for folder in folders for path in _beside(folder).get(key, ()) if _is_input(path)]
+    return [path for folder in folders for path in beside(folder).get(key, ()) if _is_input(path)]
 
 
 def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) -> Iterator[Recording]:
     """One recording, unless there are captions in several languages."""
-    order = (*_TIMED_SUFFIXES, *TEXT_SUFFIXES, *AUDIO_SUFFIXES)
+    order = (*_TIMED_SUFFIXES, *_TEXT_SUFFIXES, *AUDIO_SUFFIXES)
     unique = sorted(
         {_place(file): file for file in reversed(list(files))}.values(),
         key=lambda file: (
@@ -190,7 +212,7 @@ def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) ->
     for language, group in by_language.items():
         if chosen and language not in chosen:
             continue
-        texts = tuple(file for file in group if _suffix(file) in TEXT_SUFFIXES)
+        texts = tuple(file for file in group if _suffix(file) in _TEXT_SUFFIXES)
         timed = tuple(file for file in group if file not in texts)
         text_is_named = bool(texts) and _place(texts[0]) in named
         yield Recording(name.with_name(name.name + language), timed, texts, () if language else audio, text_is_named)

@@ -3,65 +3,73 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from speechseg.core import limits
 from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
 from speechseg.io.discovery import Recording, unused_name
 from speechseg.io.raw import RawTranscript
-from speechseg.io.readers import is_corpus, read_file
+from speechseg.io.reading import AS_WRITTEN, ReadSettings, is_corpus, read_file
 from speechseg.io.repair import repair, without_unknown_words
 from speechseg.text.matching import retime
 
 _SAME_SPEECH = 0.5
 _CORRECTED_COPY = 0.9
-_UNSAFE_IN_PER_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^\.')
+_UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^\.')
 
 
-def load_documents(recording: Recording, keep_marks: bool = True) -> Iterator[Document]:
+def load_documents(recording: Recording, settings: ReadSettings = AS_WRITTEN) -> Iterator[Document]:
     """One document for most files, and several for a corpus, CTM or STM. An id is a safe relative path."""
     if not (recording.timed or recording.texts):
         return
-    path, first, rest, notes = _first_readable(recording.timed or recording.texts, keep_marks)
+    path, first, rest, warnings = _first_readable(recording.timed or recording.texts, settings)
     if len(first) == 1 and not is_corpus(path):
         document = as_document(first[0], str(recording.name), path)
         if recording.timed and recording.texts:
-            document = _with_text(document, first[0].from_aligner, path, recording)
-        yield _finished(replace(document, notes=(*notes, *document.notes)), first[0], path)
-        return
-    taken: set[str] = set()
-    prefix = "" if is_corpus(path) else f"{recording.name.name}-"
-    for position, raw in enumerate(chain(first, rest), 1):
-        own = _UNSAFE_IN_PER_NAME.sub("_", raw.id or str(position))[:200]
-        name = unused_name(recording.name.with_name(prefix + own), taken)
-        document = as_document(raw, str(name), path)
-        if document.words:
-            yield _finished(document, raw, path)
+            document = _with_text(document, first[0].from_aligner, path, recording, settings)
+        yield _finished(replace(document, warnings=(*warnings, *document.warnings)), first[0], path)
+    else:
+        prefix = "" if is_corpus(path) else f"{recording.name.name}-"
+        yield from _several(chain(first, rest), recording.name, prefix, path)
 
 
-def as_document(raw: RawTranscript, name: str, source: Path) -> Document:
-    words, breaks, notes = repair(raw)
-    limits.check_words(source, len(words))
+def as_documents(raws: Sequence[RawTranscript], name: str, subject: object) -> list[Document]:
+    """Of content that has no file."""
+    if len(raws) == 1:
+        return [_finished(as_document(raws[0], name, subject), raws[0], subject)]
+    return list(_several(raws, PurePosixPath(name), "", subject))
+
+
+def as_document(raw: RawTranscript, name: str, subject: object) -> Document:
+    words, breaks, warnings = repair(raw)
+    limits.check_words(subject, len(words))
     times = chain((time for word in words for time in (word.start, word.end)), (row.end for row in raw.word_prosody))
-    limits.check_duration(source, max(filter(None, times), default=0.0))
-    return Document(name, tuple(words), tuple(breaks) or None, raw.group, tuple(notes), tuple(raw.word_prosody))
+    limits.check_duration(subject, max(filter(None, times), default=0.0))
+    return Document(
+        name, tuple(words), tuple(breaks) or None, raw.group, (*raw.warnings, *warnings), tuple(raw.word_prosody)
+    )
 
 
-def is_timed(document: Document) -> bool:
-    return any(word.start is not None for word in document.words)
+def _several(raws: Iterable[RawTranscript], beside: PurePosixPath, prefix: str, subject: object) -> Iterator[Document]:
+    taken: set[str] = set()
+    for position, raw in enumerate(raws, 1):
+        own = _UNSAFE_IN_NAMES.sub("_", raw.id or str(position))[:200]
+        document = as_document(raw, str(unused_name(beside.with_name(prefix + own), taken)), subject)
+        if document.words:
+            yield _finished(document, raw, subject)
 
 
 def _first_readable(
-    paths: Sequence[Path], keep_marks: bool
+    paths: Sequence[Path], settings: ReadSettings
 ) -> tuple[Path, list[RawTranscript], Iterator[RawTranscript], list[str]]:
     """A program's JSON of metadata must not hide the captions beside it."""
     errors: list[SpeechsegError] = []
     for path in paths:
-        raws = read_file(path, keep_marks)
+        raws = read_file(path, settings)
         try:
             first = list(islice(raws, 2))
             if not any(segment.text.strip() for raw in first for segment in raw.segments):
@@ -69,40 +77,37 @@ def _first_readable(
         except SpeechsegError as error:
             errors.append(error)
         else:
-            return (
-                path,
-                first,
-                raws,
-                [f"left {Path(error.subject).name} aside, as {error.cause}" for error in errors],
-            )
+            return path, first, raws, [f"left {Path(error.subject).name} aside, as {error.cause}" for error in errors]
     raise errors[0]
 
 
-def _no_words(path: Path) -> SpeechsegError:
+def _no_words(path: object) -> SpeechsegError:
     return SpeechsegError(path, "the transcript is empty: it holds no words", "Check that the recording has speech.")
 
 
-def _finished(document: Document, raw: RawTranscript, path: Path) -> Document:
+def _finished(document: Document, raw: RawTranscript, path: object) -> Document:
     words = without_unknown_words(document.words) if raw.from_aligner else document.words
     if not words:
         raise _no_words(path)
     if lost := len(document.words) - len(words):
-        note = f"left out {lost} <unk>; put the original text in a .txt of the same stem to get them back"
-        return replace(document, words=tuple(words), breaks=None).with_warnings(note)
+        warning = f"left out {lost} <unk>; put the original text in a .txt of the same stem to get them back"
+        return replace(document, words=tuple(words), breaks=None).with_warnings(warning)
     return document
 
 
-def _with_text(timed: Document, from_aligner: bool, timed_path: Path, recording: Recording) -> Document:
+def _with_text(
+    timed: Document, from_aligner: bool, timed_path: Path, recording: Recording, settings: ReadSettings
+) -> Document:
     """The text file's words on the other file's times, where it is the same speech."""
     needed = from_aligner or recording.text_is_named
     try:
-        path, raws, _, _ = _first_readable(recording.texts, keep_marks=True)
+        path, raws, _, _ = _first_readable(recording.texts, settings)
     except SpeechsegError as error:
         if needed:
             raise
         return timed.with_warnings(f"left {Path(error.subject).name} aside, as {error.cause}")
     text = as_document(raws[0], timed.id, path)
-    match = retime([word.text for word in text.words], timed.words)
+    match = retime(text.words, timed.words)
     if needed and match.share < _SAME_SPEECH:
         raise SpeechsegError(
             path,
@@ -110,16 +115,16 @@ def _with_text(timed: Document, from_aligner: bool, timed_path: Path, recording:
             "Files of one stem must be one recording: rename or replace one of them.",
         )
     covers = len(text.words) >= _CORRECTED_COPY * len(timed.words)
-    is_bare = not any(word.text.endswith((".", "?")) for word in timed.words)
-    if not needed and not (covers and match.share >= (_SAME_SPEECH if is_bare else _CORRECTED_COPY)):
-        note = f"left {path.name} aside, as its words differ from those of {timed_path.name}"
-        return timed.with_warnings(note)
+    is_unpunctuated = not any(word.text.endswith((".", "?")) for word in timed.words)
+    if not needed and not (covers and match.share >= (_SAME_SPEECH if is_unpunctuated else _CORRECTED_COPY)):
+        warning = f"left {path.name} aside, as its words differ from those of {timed_path.name}"
+        return timed.with_warnings(warning)
 
-    words, notes = match.words, timed.notes
+    words, warnings = match.words, (*timed.warnings, *text.warnings)
     if any(word.speaker for word in text.words):
         words = [replace(word, speaker=written.speaker) for word, written in zip(words, text.words, strict=True)]
     if match.share < _CORRECTED_COPY:
-        notes += (f"{1 - match.share:.0%} of the words in {path.name} are not in {timed_path.name}",)
+        warnings += (f"{1 - match.share:.0%} of the words in {path.name} are not in {timed_path.name}",)
     if len(text.words) < _SAME_SPEECH * len(timed.words):
-        notes += (f"{path.name} has only {len(text.words)} of the {len(timed.words)} words in {timed_path.name}",)
-    return replace(timed, words=tuple(words), breaks=text.breaks, notes=notes)
+        warnings += (f"{path.name} has only {len(text.words)} of the {len(timed.words)} words in {timed_path.name}",)
+    return replace(timed, words=tuple(words), breaks=text.breaks, warnings=warnings)

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from speechseg.core.document import Seconds, WordProsody
+from speechseg.core.document import WordProsody
+from speechseg.core.transcript import Seconds
+from speechseg.errors import SpeechsegError
 
 UNKNOWN_WORD = "<unk>"
 _UNKNOWN_LABELS = {"<unk>", "[unk]", "spn", "<spn>", "[bracketed]", "<oov>"}
 _SILENCE_LABELS = {"", "sil", "sp", "<sil>", "!sil", "<eps>", "<s>", "</s>", "<p:>", "{sl}", "[sil]", "<noise>"}
-_PAUSE_THAT_ENDS_PER_TURN = 1.0
+_TURN_ENDING_PAUSE = 1.0
 CONTROL_CODES = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\ufeff\ufffe\uffff]")
 """Terminal colours, which whisper.cpp can leave in its text, and other characters that are no part of any word."""
 
@@ -27,6 +30,8 @@ class Segment:
     end: Seconds | None = None
     speaker: str | None = None
     opens_paragraph: bool = False
+    space_after: bool | None = None
+    """None leaves it to the script: there is no space between two Chinese or Japanese characters."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,9 @@ class RawTranscript:
     """Its words are bare forms of a text that is kept elsewhere."""
     shown_by_time: bool = False
     """Players order its cues by time, so the file's own order may be wrong."""
+    is_repaired: bool = False
+    """It is speechseg's own, where a word without a time is no fault."""
+    warnings: tuple[str, ...] = ()
     word_prosody: Sequence[WordProsody] = field(default=(), repr=False)
 
 
@@ -48,6 +56,15 @@ class FormatError(Exception):
     def __init__(self, cause: str, cure: str = "Export it again from the program that made it.") -> None:
         super().__init__(cause, cure)
         self.cause, self.cure = cause, cure
+
+
+@contextmanager
+def naming(subject: object) -> Iterator[None]:
+    """Put the file's name on what its reader raises."""
+    try:
+        yield
+    except (FormatError, SpeechsegError) as error:
+        raise SpeechsegError(subject, error.cause, error.cure) from error
 
 
 def number(value: Any, scale: float = 1.0) -> float | None:
@@ -65,7 +82,7 @@ def span(start: Any, duration: Any, scale: float = 1.0) -> tuple[Seconds | None,
 
 
 def text_of(value: Any) -> str:
-    if isinstance(value, list | dict):
+    if isinstance(value, list | dict | bytes):
         raise TypeError("a list or an object stands where text belongs")
     return "" if value is None else CONTROL_CODES.sub("", str(value))
 
@@ -102,7 +119,7 @@ def merge_channels(channels: Iterable[Sequence[Segment]]) -> Sequence[Segment]:
     for channel in channels:
         reached = -math.inf
         for index, segment in enumerate(channel):
-            if index == 0 or (segment.start is not None and segment.start - reached > _PAUSE_THAT_ENDS_PER_TURN):
+            if index == 0 or (segment.start is not None and segment.start - reached > _TURN_ENDING_PAUSE):
                 turns.append((segment.start or 0.0, []))
             turns[-1][1].append(segment)
             reached = max(reached, segment.end or segment.start or 0.0)

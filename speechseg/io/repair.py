@@ -6,44 +6,57 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
-from speechseg.core.document import Seconds, Word
+from speechseg.core.transcript import Seconds, Word
 from speechseg.io.raw import UNKNOWN_WORD, RawTranscript, Segment
 from speechseg.text.matching import letters
+from speechseg.text.tokens import is_unspaced, split_words
 
 _ROUNDING = 0.025
 _JITTER = 1.0
 _NEAR = 5.0
-_FASTEST_WORDS_PER_SECOND = 15
+_MAX_WORDS_PER_SECOND = 15
 _NOT_UNICODE = re.compile("[\ud800-\udfff]")
 
 
 def repair(raw: RawTranscript) -> tuple[list[Word], list[int], list[str]]:
-    """The words, those of them that open the input's paragraphs, and notes on what was mended."""
+    """The words, those of them that open the input's paragraphs, and warnings about what was mended."""
     faults: Counter[str] = Counter()
     segments = [_plausible(segment, faults) for segment in _with_text(raw.segments)]
     if any(segment.start is not None for segment in segments):
-        faults["missing"] = sum(segment.start is None and bool(letters(segment.text)) for segment in segments)
+        faults["missing"] = (
+            0 if raw.is_repaired else sum(segment.start is None and bool(letters(segment.text)) for segment in segments)
+        )
         if raw.shown_by_time:
             segments = _in_order_of_time(segments, faults)
         segments = _without_overlaps(_without_restarts(segments, faults), faults)
 
+    counted = ", ".join(f"{count} {kind}" for kind, count in faults.items() if count)
+    return *_as_words(segments), [f"repaired times ({counted})"] if counted else []
+
+
+def _as_words(segments: Sequence[Segment]) -> tuple[list[Word], list[int]]:
     words: list[Word] = []
     breaks = []
     speaker = None
-    for segment in segments:
+    for segment, following in zip_longest(segments, segments[1:]):
         if segment.opens_paragraph and words:
             breaks.append(len(words))
         speaker = _as_unicode(segment.speaker) if segment.speaker else speaker
-        texts = _as_unicode(segment.text).split()
-        last = len(texts) - 1
-        words += [
-            Word(text, segment.start if index == 0 else None, segment.end if index == last else None, speaker)
-            for index, text in enumerate(texts)
-        ]
-    counted = ", ".join(f"{count} {kind}" for kind, count in faults.items() if count)
-    return words, breaks, [f"repaired times ({counted})"] if counted else []
+        *inner, (last, _) = split_words(_as_unicode(segment.text))
+        start = segment.start
+        for text, space_after in inner:
+            words.append(Word(text, start, None, speaker, space_after))
+            start = None
+        words.append(Word(last, start, segment.end, speaker, _is_space_between(segment, following)))
+    return words, breaks
+
+
+def _is_space_between(segment: Segment, following: Segment | None) -> bool:
+    if segment.space_after is not None or following is None:
+        return segment.space_after is not False
+    return not (is_unspaced(segment.text.rstrip()[-1]) and is_unspaced(following.text.lstrip()[0]))
 
 
 def without_unknown_words(words: Sequence[Word]) -> list[Word]:
@@ -76,7 +89,7 @@ def _plausible(segment: Segment, faults: Counter[str]) -> Segment:
         faults["negative"] += 1
         segment = replace(segment, start=None, end=segment.end if (segment.end or 0) > 0 else None)
     if segment.start is not None and segment.end is not None:
-        shortest = (len(segment.text.split()) - 1) / _FASTEST_WORDS_PER_SECOND
+        shortest = (len(segment.text.split()) - 1) / _MAX_WORDS_PER_SECOND
         if segment.end - segment.start <= shortest:
             faults["zero-length"] += 1
             return replace(segment, end=None)

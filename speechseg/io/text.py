@@ -9,21 +9,22 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
-import numpy as np
+import chardet
 
 from speechseg.core import limits
 from speechseg.errors import SpeechsegError, unreadable
-from speechseg.io.raw import CONTROL_CODES, FormatError
+from speechseg.io.raw import CONTROL_CODES, FormatError, naming
 
-_USUAL_ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman", "cp1250", "cp1251"),
-    *("cp1253", "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949"),
-]
-_BINARY = re.compile(r"[\x00-\x08\x0e-\x1a]")
-_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_TERMINAL_COLOURS = re.compile(rb"\x1b\[[0-9;]*m")
 _SPACE = re.compile(r"\s*")
+
+
+class Decoded(NamedTuple):
+    text: str
+    """With Unix line ends."""
+    warnings: tuple[str, ...] = ()
 
 
 @contextmanager
@@ -39,56 +40,45 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         raise unreadable(path, error) from error
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     with opened(path) as stream:
         limits.check_size(path, path.stat().st_size)
-        data = stream.read(limits.MAX_TRANSCRIPT_BYTES + 1)
-    limits.check_size(path, len(data))
-    return decode(data)
+        return read_stream(stream, path)
 
 
-def decode(data: bytes) -> str:
-    """Text with Unix line ends."""
-    data = data.removeprefix(b"\xef\xbb\xbf")
+def read_text(path: Path) -> str:
+    """For the files that are no transcripts."""
+    with naming(path):
+        return decode(read_bytes(path)).text
+
+
+def read_stream(stream: BinaryIO, subject: object) -> bytes:
+    data = stream.read(limits.MAX_TRANSCRIPT_BYTES + 1)
+    limits.check_size(subject, len(data))
+    return data
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    # whisper.cpp can colour its words, which would pass for binary data.
+    data = _TERMINAL_COLOURS.sub(b"", data)
+    name = encoding or chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    if name is None:
+        raise FormatError("it is not text in any usual encoding", "Save it as UTF-8 text, or give --encoding.")
     try:
-        text: str | None = data.decode()
-    except UnicodeDecodeError:
-        # whisper.cpp cuts characters in two between tokens; its reader joins the bytes again.
-        cut = b'"transcription"' in data and b'"tokens"' in data
-        text = data.decode(errors="surrogateescape") if cut else None
-    # UTF-16 without its mark passes for UTF-8, but is half NULs.
-    if text is None or text.rstrip("\x00").count("\x00") > len(text) // 10:
-        text = _guess_text(data)
-    text = text.rstrip("\x00")
-    if _BINARY.subn("", text)[1] > 4 + len(text) // 20:
-        raise _not_text()
+        text = data.decode(name)
+    except UnicodeError as error:
+        raise FormatError(f"it is not valid {name}", "Save it as UTF-8 text, or give the right --encoding.") from error
+    is_sure = encoding or name.lower().startswith(("utf", "ascii"))
+    warning = f"it is not Unicode, and was read as {name}; give --encoding if that is wrong"
+    return Decoded(clean_text(text), () if is_sure else (warning,))
+
+
+def clean_text(text: str) -> str:
     return CONTROL_CODES.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _guess_text(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(data, cp_isolation=_USUAL_ENCODINGS)
-    best = matches.best()
-    if best is None:
-        raise _not_text()
-    # One "é" in English cannot tell the code pages apart, and Windows-1252 is by far the likeliest.
-    western = [match for match in matches if "cp1252" in match.could_be_from_charset and match.chaos <= best.chaos]
-    return str(western[0] if western else best)
-
-
-def _not_text() -> FormatError:
-    return FormatError("it is not text in any usual encoding", "Save the transcript as UTF-8 text.")
 
 
 def parse_json(text: str) -> Any:
     """One JSON value, or a list of them where several follow one another."""
-    outside_strings = np.frombuffer(_JSON_STRING.sub("", text).encode(errors="replace"), np.uint8) | 0x20
-    brackets = outside_strings[(outside_strings == ord("{")) | (outside_strings == ord("}"))]
-    if np.cumsum(np.where(brackets == ord("{"), 1, -1)).max(initial=0) > limits.MAX_JSON_DEPTH:
-        raise FormatError(
-            f"its JSON is nested past the limit of {limits.MAX_JSON_DEPTH} levels", "Check that it is a transcript."
-        )
     decoder = json.JSONDecoder(strict=False)
     values, position = [], 0
     try:
@@ -101,6 +91,8 @@ def parse_json(text: str) -> Any:
         ) from error
     except ValueError as error:
         raise FormatError("its JSON holds a number of absurd length") from error
+    except RecursionError as error:
+        raise FormatError("its JSON is nested too deeply", "Check that it is a transcript.") from error
     return values[0] if len(values) == 1 else values
 
 

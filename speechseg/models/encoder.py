@@ -4,39 +4,26 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from threading import Event
 from typing import TypeAlias
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from speechseg.core.arrays import Floats, Integers, logit, sigmoid
-from speechseg.models.manifest import EncoderManifest
-from speechseg.models.runtime import damaged_model, open_graph, thread_count
+from speechseg.core.layers import Encoded
+from speechseg.models.manifest import ENCODER_GRAPH, TOKENIZER, EncoderManifest
+from speechseg.models.runtime import damaged_model, map_in_threads, open_graph
 from speechseg.models.tokens import tokenise
 from speechseg.models.weighting import position_weights
 from speechseg.models.windows import Tokens, Window, pack, plan_windows
 from speechseg.settings import WindowSettings
 from speechseg.text.nonspeech import spoken_text
 
-GRAPH = "encoder.onnx"
-TOKENIZER = "tokenizer.json"
-
-
-@dataclass(frozen=True)
-class Encoded:
-    """One row a sentence."""
-
-    logits: Floats
-    states: Floats
-
-
 Graph: TypeAlias = Callable[[Mapping[str, Integers]], Sequence[Floats]]
-"""From a packed batch of windows to its logits and states."""
+"""From a packed batch of windows to its logits, its states and, since version 2, its tags."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +38,9 @@ class Encoder:
             tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         except Exception as error:  # tokenizers raises nothing narrower.
             raise damaged_model(folder / TOKENIZER) from error
-        return cls(partial(open_graph(folder / GRAPH, device).run, None), tokenizer, manifest)
+        # A "[SEP]" in a transcript is text.
+        tokenizer.encode_special_tokens = True
+        return cls(partial(open_graph(folder / ENCODER_GRAPH, device).run, None), tokenizer, manifest)
 
     def tokenise(self, sentences: Sequence[str]) -> list[list[int]]:
         return tokenise(self.tokenizer, list(map(spoken_text, sentences)), self.manifest.sentence_tokens)
@@ -62,34 +51,22 @@ class Encoder:
     def plan(self, tokens: Sequence[Tokens], stride: int | None) -> list[Window]:
         return plan_windows(list(map(len, tokens)), self.manifest.window_tokens, stride)
 
-    def read(self, tokens: Sequence[Tokens], window: Window) -> Encoded:
+    def forward(self, tokens: Sequence[Tokens], window: Window) -> Encoded:
         # One window a call: there is no padding, and int8 scales do not depend on a batch's other members.
-        logits, states = self.graph(pack([tokens[window.start : window.stop]], self.manifest.special))
+        logits, states, *_ = self.graph(pack([tokens[window.start : window.stop]], self.manifest.special))
         return Encoded(logits[0, : window.scored], states[0, : window.scored])
 
-    def read_windows(
-        self, sentences: Sequence[str], stride: int | None, threads: int | None = None, stop: Event | None = None
-    ) -> list[tuple[Window, Encoded]]:
-        """`stop` lets another thread end the reading, as Ctrl-C reaches the main one alone."""
+    def forward_windows(self, sentences: Sequence[str], stride: int | None) -> list[tuple[Window, Encoded]]:
         tokens = self.tokenise(sentences)
+        return map_in_threads(lambda window: (window, self.forward(tokens, window)), self.plan(tokens, stride))
 
-        def read(window: Window) -> tuple[Window, Encoded]:
-            if stop and stop.is_set():
-                raise CancelledError
-            return window, self.read(tokens, window)
+    def encode(self, sentences: Sequence[str], settings: WindowSettings) -> Encoded:
+        return self.combine(self.forward_windows(sentences, settings.stride), settings)
 
-        with ThreadPoolExecutor(threads or thread_count()) as pool:
-            return list(pool.map(read, self.plan(tokens, stride)))
-
-    def encode(
-        self, sentences: Sequence[str], settings: WindowSettings, threads: int | None = None, stop: Event | None = None
-    ) -> Encoded:
-        return self.combine(self.read_windows(sentences, settings.stride, threads, stop), settings)
-
-    def combine(self, readings: Sequence[tuple[Window, Encoded]], settings: WindowSettings) -> Encoded:
+    def combine(self, outputs: Sequence[tuple[Window, Encoded]], settings: WindowSettings) -> Encoded:
         """The weighted mean, over windows, of each sentence's probability and state."""
-        totals = np.zeros((readings[-1][0].stop, 2 + readings[0][1].states.shape[1]))
-        for window, encoded in readings:
+        totals = np.zeros((outputs[-1][0].stop, 2 + outputs[0][1].states.shape[1]))
+        for window, encoded in outputs:
             weights = position_weights(window.scored, settings, self.manifest.edge_loss)
             rows = np.column_stack([np.ones(window.scored), sigmoid(encoded.logits), encoded.states])
             totals[window.start : window.start + window.scored] += weights[:, None] * rows

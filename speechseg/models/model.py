@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
-from speechseg.core.arrays import Floats
-from speechseg.core.digests import file_digest
-from speechseg.models import encoder, fusion, sentence_ends
-from speechseg.models.manifest import MANIFEST, read_manifest
+from speechseg.core.digests import digest, file_digest
+from speechseg.core.layers import present
+from speechseg.models.encoder import Encoder
+from speechseg.models.fusion import Fusion
+from speechseg.models.manifest import FUSION_GRAPH, read_manifest
 from speechseg.models.runtime import damaged_model
-
-BUNDLED = Path(__file__).parent / "bundled"
-FILES = (encoder.GRAPH, encoder.TOKENIZER, sentence_ends.GRAPH, fusion.GRAPH, MANIFEST)
+from speechseg.models.sentence_ends import BlstmDetector
+from speechseg.models.tagger import Tagger
 
 
 class Model:
@@ -21,53 +20,42 @@ class Model:
         self.folder = folder
         self.manifest = read_manifest(folder)
         self._device = device
-        for name in FILES:
-            if not (folder / name).is_file() and (name != fusion.GRAPH or self.manifest.fusion):
+        for name in self.manifest.files:
+            if not (folder / name).is_file():
                 raise damaged_model(folder / name)
 
-    @cached_property
-    def encoder(self) -> encoder.Encoder:
-        return encoder.Encoder.load(self.folder, self.manifest.encoder, self._device)
+    def knows(self, language: str) -> bool:
+        return self.manifest.languages is None or language in self.manifest.languages
 
     @cached_property
-    def fusion(self) -> fusion.Fusion:
+    def encoder(self) -> Encoder:
+        return Encoder.load(self.folder, self.manifest.encoder, self._device)
+
+    @cached_property
+    def fusion(self) -> Fusion:
         if self.manifest.fusion is None:
-            raise damaged_model(self.folder / fusion.GRAPH)
-        return fusion.Fusion(self.folder, self.manifest.fusion)
+            raise damaged_model(self.folder / FUSION_GRAPH)
+        return Fusion.load(self.folder, self.manifest.fusion)
 
     @cached_property
-    def _sentence_ends(self) -> sentence_ends.SentenceEnds:
-        return sentence_ends.SentenceEnds(self.folder, self.manifest.sentences, self.encoder.tokenizer)
-
-    def find_sentence_ends(self, words: Sequence[str], pauses: Floats, word_level: bool) -> list[int]:
-        return self._sentence_ends(words, pauses, word_level)
+    def tagger(self) -> Tagger:
+        return Tagger.load(
+            self.folder, present(self.manifest.tagger), self.manifest.sentences, self.encoder, self._device
+        )
 
     @cached_property
-    def identities(self) -> dict[str, object]:
-        """For cache keys: what each part's results depend on."""
-        digests = {name: file_digest(self.folder / name) for name in FILES if (self.folder / name).is_file()}
-        return {
-            "encoder": [
-                digests[encoder.GRAPH],
-                digests[encoder.TOKENIZER],
-                self.manifest.encoder.model_dump(mode="json"),
-            ],
-            "sentences": [
-                digests[sentence_ends.GRAPH],
-                digests[encoder.TOKENIZER],
-                self.manifest.sentences.model_dump(),
-            ],
-            "whole": digests,
-        }
+    def blstm(self) -> BlstmDetector:
+        return BlstmDetector(self.folder, self.manifest.sentences, self.encoder.tokenizer)
 
+    @cached_property
+    def text_identity(self) -> str:
+        """For cache keys: all that the encoder's and the tagger's results depend on. Adapting leaves it as it is."""
+        files = [file_digest(self.folder / name) for name in self.manifest.files if name != FUSION_GRAPH]
+        return digest(files, self.manifest.model_dump(mode="json", include={"encoder", "sentences", "tagger"}))
 
-def load_model(folder: str | Path | None = None, device: str = "cpu") -> Model:
-    """The bundled model by default. One process loads a model once, unless its files change."""
-    path = BUNDLED if folder is None else Path(folder).expanduser()
-    stamps = tuple((path / name).stat().st_mtime_ns for name in FILES if (path / name).is_file())
-    return _loaded(path.absolute(), device, stamps)
-
-
-@lru_cache(maxsize=2)
-def _loaded(folder: Path, device: str, stamps: tuple[int, ...]) -> Model:
-    return Model(folder, device)
+    @cached_property
+    def identity(self) -> str:
+        fusion = self.manifest.fusion and file_digest(self.folder / FUSION_GRAPH)
+        return digest(
+            self.text_identity, fusion, self.manifest.model_dump(mode="json", include={"fusion", "languages"})
+        )

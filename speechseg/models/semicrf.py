@@ -1,17 +1,16 @@
-"""From each gap's own logit to its probability, given how long paragraphs tend to be.
+"""A semi-Markov conditional random field over paragraphs.
 
-A way to paragraph a document scores the logits of its breaks, plus a score for the length of each paragraph.
-Probabilities are sums over all the ways (a semi-Markov conditional random field).
+It scores each segmentation by its boundary logits and its paragraph lengths. A gap's probability is its marginal.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from speechseg.core.arrays import Floats, Integers
+from speechseg.core.layers import BoundaryPosteriors
 
 WORD_KNOTS = np.log([4, 10, 20, 35, 55, 85, 130, 200, 400])
 FEW_SENTENCES = 2
@@ -21,18 +20,10 @@ MAX_SENTENCES = 64
 RUN = 3
 
 
-@dataclass(frozen=True)
-class BoundaryPosteriors:
-    gaps: Floats
-    """That a paragraph ends at each gap."""
-    runs: Floats
-    """That one ends somewhere in each run of three gaps, with two empty gaps added at each end."""
-
-
 def paragraph_marginals(
     logits: Floats, length_scores: Floats, word_counts: Integers, must_break: Sequence[bool]
 ) -> tuple[Floats, float]:
-    """Row i, column d: the chance that sentences i - d to i are a paragraph. Also the log of the ways' total weight.
+    """Row i, column d: the probability that sentences i - d to i are a paragraph. Also the log partition function.
 
     The arguments have an element a sentence; the last logit is not used.
     """
@@ -42,10 +33,10 @@ def paragraph_marginals(
     alpha, beta = np.full((2, count + MAX_SENTENCES + 1), -np.inf)
     alpha[MAX_SENTENCES] = beta[count] = 0
     for last in range(count):
-        alpha[MAX_SENTENCES + last + 1] = _log_sum(alpha[MAX_SENTENCES + last : last : -1] + scores[last])
+        alpha[MAX_SENTENCES + last + 1] = np.logaddexp.reduce(alpha[MAX_SENTENCES + last : last : -1] + scores[last])
     reach = np.arange(MAX_SENTENCES)
     for first in reversed(range(count)):
-        beta[first] = _log_sum(scores[first + reach, reach] + beta[first + 1 + reach])
+        beta[first] = np.logaddexp.reduce(scores[first + reach, reach] + beta[first + 1 + reach])
     alpha_at_start = alpha[MAX_SENTENCES + np.arange(count)[:, None] - reach]
     return np.exp(alpha_at_start + scores[:count] + beta[1 : count + 1, None] - beta[0]), float(beta[0])
 
@@ -55,7 +46,7 @@ def boundary_posteriors(
 ) -> BoundaryPosteriors:
     count = len(word_counts)
     paragraphs = paragraph_marginals(logits, length_scores, word_counts, must_break)[0]
-    # together[i, d] is the chance that sentences i - d and i share a paragraph.
+    # together[i, d] is the probability that sentences i - d and i share a paragraph.
     together = np.cumsum(paragraphs[:, ::-1], axis=1)[:, ::-1].copy()
     for distance in reversed(range(MAX_SENTENCES - 1)):
         together[:-1, distance] += together[1:, distance + 1]
@@ -66,7 +57,7 @@ def boundary_posteriors(
 
 
 def length_uses(paragraphs: Floats, word_counts: Integers) -> Floats:
-    """How much these paragraphs, laid out as `paragraph_chances` gives them, draw on each length score."""
+    """How much these paragraphs, laid out as `paragraph_marginals` gives them, draw on each length score."""
     place = np.interp(_log_words(word_counts), WORD_KNOTS, np.arange(len(WORD_KNOTS))).ravel()
     knot, shares = place.astype(int), paragraphs.ravel()
     uses = np.bincount(knot, shares * (1 + knot - place), len(WORD_KNOTS) + 1)
@@ -90,8 +81,3 @@ def _paragraph_scores(
     scores[:-1] += logits[:-1, None]
     scores[(firsts < 0) | (turns[np.maximum(firsts, 0)] != turns[:, None])] = -np.inf
     return np.pad(scores, ((0, MAX_SENTENCES), (0, 0)), constant_values=-np.inf)
-
-
-def _log_sum(values: Floats) -> float:
-    peak = values.max()
-    return float(peak + np.log(np.exp(values - peak).sum()))

@@ -10,8 +10,6 @@ from speechseg.models.windows import shorten
 
 
 def tokenise(tokenizer: Tokenizer, sentences: Sequence[str], limit: int) -> list[list[int]]:
-    # A "[SEP]" in a transcript is text.
-    tokenizer.encode_special_tokens = True
     # Byte-level vocabularies spell a word differently without its leading space.
     encodings = (tokenizer.encode(" " + text, add_special_tokens=False) for text in sentences)
     return [shorten(encoding.ids, limit) for encoding in encodings]

@@ -78,6 +78,18 @@ def pack(windows: Sequence[Sequence[Tokens]], special: SpecialTokens) -> dict[st
     }
 
 
+def pack_pieces(
+    windows: Sequence[tuple[Tokens, Sequence[int]]], special: SpecialTokens
+) -> dict[str, NDArray[np.int64]]:
+    """The same for the tagger, whose windows are pieces and the places among them that get tags."""
+    rows = [[special.opening, *ids, special.closing] for ids, _ in windows]
+    return {
+        "ids": _padded(rows, special.padding),
+        "mask": _padded([[1] * len(row) for row in rows], 0),
+        "marks": _padded([[place + 1 for place in places] for _, places in windows], 0),
+    }
+
+
 def _padded(rows: Sequence[Sequence[int]], filler: int) -> NDArray[np.int64]:
     table = np.full((len(rows), max(map(len, rows))), filler, dtype=np.int64)
     for target, row in zip(table, rows, strict=True):

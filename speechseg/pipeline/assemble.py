@@ -1,25 +1,30 @@
-"""A transcript, from a document and its table of predictions."""
+"""The public transcript of a finished document."""
 
 from __future__ import annotations
 
 import math
-from itertools import groupby
+from itertools import pairwise
 
-import pandas as pd
-
-from speechseg.core.document import Document, Paragraph, Sentence, Transcript
+from speechseg.core.document import Document
+from speechseg.core.layers import present
+from speechseg.core.transcript import Paragraph, Sentence, Transcript
 from speechseg.featurizers.table import evidence_in
-from speechseg.text.punctuation import punctuated
+from speechseg.lang import get_language
+from speechseg.text.punctuation import finished, with_capital_i
 
 
-def assemble(document: Document, table: pd.DataFrame, punctuate: bool = False) -> Transcript:
-    edges = [*table["first_word"], len(document.words)]
-    rows = zip(edges, edges[1:], table["start"], table["end"], table["break_probability"], strict=False)
+def assemble(document: Document, punctuate: bool = False) -> Transcript:
+    table, language = present(document.table), get_language(document.language)
+    words = document.punctuated_words if punctuate else document.words
+    if punctuate and document.punctuated is None and document.language == "en":
+        words = with_capital_i(words)
+    probabilities = [*present(document.posteriors).gaps, math.nan]
+    rows = zip(pairwise(present(document.sentences).offsets), table["start"], table["end"], probabilities, strict=True)
     sentences = []
-    for first, stop, *numbers in rows:
-        words = document.words[first:stop]
+    for (first, stop), *numbers in rows:
         start, end, probability = (None if math.isnan(number) else float(number) for number in numbers)
-        sentences.append(Sentence(punctuated(words) if punctuate else words, start, end, probability))
-    numbered = groupby(zip(table["paragraph"], sentences, strict=True), key=lambda pair: pair[0])
-    paragraphs = tuple(Paragraph(tuple(sentence for _, sentence in group)) for _, group in numbered)
-    return Transcript(document.id, paragraphs, evidence_in(table))
+        own = finished(words[first:stop], language) if punctuate else words[first:stop]
+        sentences.append(Sentence(own, start, end, probability))
+    spans = pairwise([*present(document.paragraph_starts), len(sentences)])
+    paragraphs = tuple(Paragraph(tuple(sentences[first:stop])) for first, stop in spans)
+    return Transcript(document.id, paragraphs, evidence_in(table), document.language)

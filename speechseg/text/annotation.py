@@ -7,26 +7,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
+from speechseg.core.layers import Annotation, Tree
 from speechseg.errors import SpeechsegError, import_extra
+from speechseg.lang.english import ENGLISH
 from speechseg.text.nonspeech import spoken_text
-from speechseg.text.tokens import stem, tokens
+from speechseg.text.tokens import tokens
 
-Tree: TypeAlias = list[Any]
-"""A label, followed by its children. The words themselves are left out."""
 HOW_TO_GET_MODELS = "python -c \"import stanza; stanza.download('en')\""
 _REQUIRES = {"tokenize": None, "pos": "tokenize", "lemma": "pos", "constituency": "pos", "coref": "tokenize"}
-
-
-@dataclass(frozen=True)
-class Annotation:
-    """One element a sentence. A layer is None where there is no model for it."""
-
-    lemmas: list[list[str]]
-    tags: list[list[str]] | None = None
-    trees: list[Tree] | None = None
-    entities: list[list[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +47,7 @@ class Annotator:
     def __call__(self, sentences: Sequence[str]) -> Annotation:
         # Stanza parts sentences at blank lines, and would drop an empty one.
         texts = [" ".join(spoken_text(sentence).split()) or "." for sentence in sentences]
-        stems = [list(map(stem, tokens(text))) for text in texts]
+        stems = [list(map(ENGLISH.stem, tokens(text))) for text in texts]
         if not self.processors:
             return Annotation(stems)
         document = _pipeline(self)("\n\n".join(texts))

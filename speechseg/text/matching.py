@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from speechseg.core.document import Word
-from speechseg.text.spelling import spoken_forms
+from speechseg.core.transcript import Word
+from speechseg.lang.english.spelling import spoken_forms
 
 # Unmatched stretches up to this many words are taken to be two spellings of the same speech.
 _LONGEST_RESPELLING = 8
@@ -25,8 +25,9 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
 
 
-def retime(texts: Sequence[str], timed: Sequence[Word]) -> Match:
-    """Each of `texts`, unchanged, with whichever times and speaker `timed` can vouch for."""
+def retime(written: Sequence[Word], timed: Sequence[Word]) -> Match:
+    """Each written word, with whichever times and speaker `timed` can vouch for."""
+    texts = [word.text for word in written]
     mine, theirs = [letters(text) for text in texts], [letters(word.text) for word in timed]
     # Where only white space and punctuation differ, letters are the units to pair; elsewhere, words as said.
     same_letters = "".join(mine) == "".join(theirs)
@@ -49,9 +50,9 @@ def retime(texts: Sequence[str], timed: Sequence[Word]) -> Match:
             ends[owner] = timed[other_owner[closing]].end
 
     words, speaker = [], next(iter(speakers.values()), None)
-    for index, text in enumerate(texts):
+    for index, word in enumerate(written):
         speaker = speakers.get(index, speaker)
-        words.append(Word(text, starts.get(index), ends.get(index), speaker))
+        words.append(Word(word.text, starts.get(index), ends.get(index), speaker, word.space_after))
     return Match(words, found / len(own) if own else 1.0)
 
 
@@ -93,5 +94,5 @@ def carry_breaks(breaks: Sequence[int], source: Sequence[str], target: Sequence[
     for index, text in enumerate(source):
         paragraph += index in opening
         numbered.append(Word(text, speaker=str(paragraph)))
-    words = retime(target, numbered).words
+    words = retime(list(map(Word, target)), numbered).words
     return tuple(index for index in range(1, len(words)) if words[index].speaker != words[index - 1].speaker)

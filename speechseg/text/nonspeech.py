@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-_SOUND = re.compile(
-    r"applau|laugh|music|cheer|inaudible|unintelligible|indistinct|crosstalk|silence|noise|cough|sigh"
-    r"|chuckl|clap|sing(?:s|ing)\b|video|audio|audience|pause|interposing|clears throat",
-    re.IGNORECASE,
-)
+from speechseg.lang import LANGUAGES
+
+# Of every language, since captions in one often carry another's notes.
+_SOUND = re.compile("|".join(word for language in LANGUAGES.values() for word in language.sound_words), re.IGNORECASE)
 TURN_MARK = ">>"
 """How broadcast captions show that someone else now speaks."""
 _CLOSERS = {"(": ")", "[": "]"}
-_MAX_WORDS_IN_PER_MARK = 6
+_MAX_WORDS_PER_NOTE = 6
 
 
 def has_letters(word: str) -> bool:
@@ -27,7 +26,7 @@ def spoken_flags(words: Sequence[str]) -> list[bool]:
         closer = _CLOSERS.get(word[0])
         if closer is None:
             continue
-        for last in range(first, min(first + _MAX_WORDS_IN_PER_MARK, len(words))):
+        for last in range(first, min(first + _MAX_WORDS_PER_NOTE, len(words))):
             if words[last].rstrip(".,;:!?").endswith(closer):
                 note = " ".join(words[first : last + 1])
                 if _SOUND.search(note) or (closer == "]" and note.isupper()):

@@ -3,31 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from speechseg.core.arrays import Flags, Floats, Integers, shifted
-from speechseg.core.document import Word
+from speechseg.core.layers import Timeline
+from speechseg.core.transcript import Word
 
 _USUAL_SECONDS_PER_UNIT = 0.05
 _SLOWEST_STRETCH = 1.3
 _TOUCHING_WORDS = 0.02
 _TOUCHING_CAPTIONS = 0.2
 _LONGEST_CUE_TO_ESTIMATE_FROM = 40
-
-
-@dataclass(frozen=True)
-class Timeline:
-    """One element a word. All times are NaN where the transcript has none."""
-
-    starts: Floats
-    ends: Floats
-    pauses: Floats
-    """The silence after each word; NaN where nothing vouches for it, as inside a caption."""
-    measured: Flags
-    """True where the pause is the gap between two given times, and not an estimate."""
-    word_level: bool
 
 
 def timeline(words: Sequence[Word]) -> Timeline:

@@ -1,4 +1,4 @@
-"""Fitting a style: a linear correction to the fusion's logits and length scores. It needs no torch."""
+"""Fitting an adapter: a linear correction to the fusion's logits and length scores. It needs no torch."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from speechseg.core.arrays import Floats
-from speechseg.models.fusion import Fusion, adapter_inputs, next_words
+from speechseg.models.fusion import Fusion, adapter_inputs, adapter_names, next_words
 from speechseg.models.manifest import Adapter
 from speechseg.models.semicrf import LENGTH_SCORES, MAX_SENTENCES, length_uses, paragraph_marginals
 
@@ -23,7 +23,7 @@ _REMEMBERED_STEPS = 10
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class _Example:
     """One recording."""
 
     logits: Floats
@@ -44,7 +44,7 @@ class _Lesson:
         return log_total - float(score), gradient
 
     def _reference(self) -> Floats:
-        """Laid out as `paragraph_chances` does. A paragraph too long for the model is cut."""
+        """Laid out as `paragraph_marginals` does. A paragraph too long for the model is cut."""
         paragraphs, size = np.zeros((len(self.table), MAX_SENTENCES)), 0
         for index, ends in enumerate(self.table["reference_break"].fillna(True) | self.table["must_break"]):
             size += 1
@@ -64,8 +64,8 @@ def fit_adapter(
     # Timing and prosody are nought where absent, and must then still pull neither way.
     centre, spread = np.vstack(raw).mean(axis=0), np.maximum(np.vstack(raw).std(axis=0), 0.2)
     centre[1 + recordings[0][1]["text"].shape[1] :], spread[-1] = 0, 1
-    lessons = [
-        _Lesson(
+    examples = [
+        _Example(
             *own, np.hstack([(rows - centre) / spread, np.equal.outer(next_words(table), np.array(words, str))]), table
         )
         for own, rows, (table, _) in zip(scores, raw, recordings, strict=True)
@@ -74,16 +74,16 @@ def fit_adapter(
     penalties = penalty * np.array([*shares, *[_LENGTH_PENALTY] * LENGTH_SCORES])
 
     def objective(weights: Floats) -> tuple[float, Floats]:
-        losses, gradients = zip(*(lesson.loss(weights) for lesson in lessons), strict=True)
+        losses, gradients = zip(*(example.loss(weights) for example in examples), strict=True)
         return sum(losses) + penalties @ weights**2 / 2, sum(gradients) + penalties * weights
 
-    squares = np.sum([np.square(lesson.features).sum(axis=0) for lesson in lessons], axis=0)
+    squares = np.sum([np.square(example.features).sum(axis=0) for example in examples], axis=0)
     curvature = penalties + 0.15 * np.append(squares, np.full(LENGTH_SCORES, sum(map(len, raw)) / 5))
     weights = _minimised(objective, curvature)
     linear = weights[: len(centre)] / spread
     linear[-1] -= linear @ centre
     return Adapter(
-        weights=linear.round(5).tolist(),
+        weights=dict(zip(adapter_names(fusion.manifest.inputs), linear.round(5).tolist(), strict=True)),
         first_words=dict(zip(words, weights[len(centre) : -LENGTH_SCORES].round(4).tolist(), strict=True)),
         length_scores=weights[-LENGTH_SCORES:].round(4).tolist(),
     )

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import random
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, pairwise
+from typing import TypeVar
 
+import regex
 from tokenizers import Tokenizer
 
 from speechseg.core.document import Document
 from speechseg.models.tokens import tokenise
 from speechseg.models.windows import plan_windows
 from speechseg.text.nonspeech import spoken_text
-from speechseg.text.sentences import nearest_gaps, split_sentences
+from speechseg.text.sentences import nearest_gaps, sentence_texts, split_sentences
 
-_PUNCTUATION = re.compile(r"[^\w' ]")
+Window = TypeVar("Window")
+_PUNCTUATION = regex.compile(r"[^\w' ]")
+_MAX_SKIPPED = 7
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,9 @@ class LabelledText:
 
     @classmethod
     def of(cls, document: Document) -> LabelledText:
-        edges = split_sentences(document).edges
-        texts = [" ".join(word.text for word in document.words[first:stop]) for first, stop in pairwise(edges)]
-        return cls(list(map(spoken_text, texts)), [*nearest_gaps(document.breaks or (), edges[1:-1]), True])
+        sentences = split_sentences(document)
+        texts = map(spoken_text, sentence_texts(document.words, sentences))
+        return cls(list(texts), [*nearest_gaps(document.breaks or (), sentences.offsets[1:-1]), True])
 
 
 @dataclass(frozen=True)
@@ -66,16 +68,26 @@ def example_stream(
     bare_share: float,
     seed: int,
 ) -> Iterator[TrainingWindow]:
+    def windows(text: LabelledText, style: int, draw: random.Random) -> list[TrainingWindow]:
+        # Starting a little way in moves every window's edges from one pass to the next.
+        first = draw.randrange(min(_MAX_SKIPPED + 1, max(1, len(text.sentences) - 1))) if draw.random() < 0.5 else 0
+        return windowing.examples(text, style, first, bare=draw.random() < bare_share)
+
+    return mixed_stream(corpora, shares, windows, str(seed))
+
+
+def mixed_stream(
+    corpora: Sequence[Sequence[LabelledText]],
+    shares: Sequence[float],
+    windows: Callable[[LabelledText, int, random.Random], Iterable[Window]],
+    seed: str,
+) -> Iterator[Window]:
     """Endless and seeded. Each corpus is used up before any of it comes again."""
 
-    def passes(style: int) -> Iterator[TrainingWindow]:
+    def passes(style: int) -> Iterator[Window]:
         draw = random.Random(f"{seed}/{style}")
-        for number in count():
-            examples = []
-            for text in corpora[style]:
-                # Later passes start a little way in, which moves every window's edges.
-                first = draw.randrange(min(8, max(1, len(text.sentences) - 1))) if number else 0
-                examples += windowing.examples(text, style, first, bare=draw.random() < bare_share)
+        while True:
+            examples = [window for text in corpora[style] for window in windows(text, style, draw)]
             if not examples:
                 raise ValueError("a corpus has no document of two sentences")
             draw.shuffle(examples)

@@ -8,8 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
-from speechseg.models.fusion import READS_ALOUD
+from speechseg.models.fusion import input_values
+from speechseg.models.manifest import Inputs
 from speechseg.models.semicrf import LENGTH_SCORES
+from speechseg.training.samples import Sample
 
 _WIDTH = 48
 _CONTEXT = 24
@@ -21,61 +23,63 @@ _DROPOUT = 0.3
 _LENGTH_SCALE = 4
 
 
+def input_tensors(inputs: Inputs, sample: Sample) -> dict[str, Tensor]:
+    """As a batch of one."""
+    return {group: torch.from_numpy(rows)[None] for group, rows in input_values(inputs, sample.evidence).items()}
+
+
 class FusionNet(nn.Module):
-    """Text and timing meet in a hidden layer that a BiGRU reads over the whole talk; prosody joins the layer after.
+    """Text and timing meet in a hidden layer that a BiGRU reads over the whole talk.
 
     It corrects the encoder's logit, which is the first text input, and starts from no correction.
     From the talk as a whole it also scores each length of paragraph, as a lecture's differ from a TED talk's.
     """
 
-    def __init__(self, text: Tensor, timing_size: int, prosody_size: int) -> None:
+    def __init__(self, text: Tensor, timing_size: int) -> None:
         super().__init__()
         self.centre: Tensor
         self.spread: Tensor
         self.register_buffer("centre", text.mean(0))
         self.register_buffer("spread", text.std(0).clamp(min=0.1))
-        self.text = nn.Linear(text.shape[1], _WIDTH)
-        self.timing = nn.Linear(timing_size, _WIDTH, bias=False)
+        self.hidden = nn.Linear(text.shape[1] + timing_size, _WIDTH)
         self.context = nn.GRU(_WIDTH, _CONTEXT, bidirectional=True, batch_first=True)
-        self.last = nn.Linear(_WIDTH + 2 * _CONTEXT, _LAST)
-        self.prosody = nn.Parameter(torch.zeros(prosody_size, _LAST), requires_grad=False)
-        self.correction = nn.Linear(_LAST, 1)
+        self.correction = nn.Sequential(nn.Linear(_WIDTH + 2 * _CONTEXT, _LAST), nn.GELU(), nn.Linear(_LAST, 1))
         self.direct = nn.Linear(1 + timing_size, 1, bias=False)
         self.style = nn.Sequential(nn.Linear(text.shape[1], _STYLES), nn.Tanh())
         self.lengths = nn.Linear(_STYLES, LENGTH_SCORES)
         self.dropout = nn.Dropout(_DROPOUT)
         # From nought, so that times which training never saw have no effect.
-        nn.init.zeros_(self.timing.weight)
-        nn.init.zeros_(self.direct.weight)
-        nn.init.zeros_(self.lengths.weight)
-        nn.init.zeros_(self.lengths.bias)
+        for weight in (self.hidden.weight[:, text.shape[1] :], self.direct.weight, *self.lengths.parameters()):
+            nn.init.zeros_(weight)
 
-    def length_scores(self, text: Tensor, prosody: Tensor) -> Tensor:
+    def forward(self, text: Tensor, timing: Tensor) -> tuple[Tensor, Tensor]:
+        scaled = (text - self.centre) / self.spread
+        hidden = self.dropout(gelu(self.hidden(torch.cat([scaled, timing], dim=-1))))
+        correction = self.correction(torch.cat([hidden, self.dropout(self.context(hidden)[0])], dim=-1))
+        logits = text[..., :1] + self.direct(torch.cat([text[..., :1], timing], dim=-1)) + correction
         # A short text is drawn towards the usual style.
-        talk = ((text - self.centre) / self.spread).sum(-2) / (torch.ones_like(text).sum(-2) + _USUAL_SENTENCES)
-        scores: Tensor = _LENGTH_SCALE * self.lengths(self.style(talk))
-        # They are learnt from talks and lectures, and say nothing of prose that is read aloud.
-        return scores * (1 - prosody[..., READS_ALOUD].mean(-1, keepdim=True))
-
-    def before_prosody(self, text: Tensor, timing: Tensor) -> tuple[Tensor, Tensor]:
-        """The logit's direct part, and the last hidden layer before its activation."""
-        hidden = self.dropout(gelu(self.text((text - self.centre) / self.spread) + self.timing(timing)))
-        last = self.last(torch.cat([hidden, self.dropout(self.context(hidden)[0])], dim=-1))
-        return text[..., 0] + self.direct(torch.cat([text[..., :1], timing], dim=-1))[..., 0], last
-
-    def finish(self, direct: Tensor, last: Tensor, prosody: Tensor, weights: Tensor) -> Tensor:
-        logits: Tensor = direct + self.correction(gelu(last + prosody @ weights))[..., 0]
-        return logits
-
-    def forward(self, text: Tensor, timing: Tensor, prosody: Tensor) -> tuple[Tensor, Tensor]:
-        return self.finish(*self.before_prosody(text, timing), prosody, self.prosody), self.length_scores(text, prosody)
+        talk = scaled.sum(-2) / (torch.ones_like(text).sum(-2) + _USUAL_SENTENCES)
+        return logits[..., 0], _LENGTH_SCALE * self.lengths(self.style(talk))
 
 
 class Ensemble(nn.Module):
-    def __init__(self, members: Sequence[FusionNet]) -> None:
+    """The members' mean, and one weight for each prosodic input: there is too little audio for more."""
+
+    def __init__(self, members: Sequence[FusionNet], inputs: Inputs) -> None:
         super().__init__()
         self.members = nn.ModuleList(members)
+        self.inputs = inputs
+        self.prosody = nn.Parameter(torch.zeros(len(inputs.prosody)))
 
     def forward(self, text: Tensor, timing: Tensor, prosody: Tensor) -> tuple[Tensor, Tensor]:
-        logits, length_scores = zip(*(member(text, timing, prosody) for member in self.members), strict=True)
-        return torch.stack(logits).mean(0), torch.stack(length_scores).mean(0)
+        logits, length_scores = self.before_prosody(text, timing, prosody)
+        return logits + (prosody * self.prosody).sum(-1), length_scores
+
+    def before_prosody(self, text: Tensor, timing: Tensor, prosody: Tensor) -> tuple[Tensor, Tensor]:
+        outputs = zip(*(member(text, timing) for member in self.members), strict=True)
+        logits, length_scores = (torch.stack(own).mean(0) for own in outputs)
+        if "reads_aloud" in self.inputs.prosody:
+            # The length scores are learnt from talks and lectures, and say nothing of prose that is read aloud.
+            reads_aloud = prosody[..., self.inputs.prosody.index("reads_aloud")]
+            length_scores = length_scores * (1 - reads_aloud.mean(-1, keepdim=True))
+        return logits, length_scores

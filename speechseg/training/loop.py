@@ -29,6 +29,16 @@ Report: TypeAlias = Callable[[float, float], None]
 """Gets the share of the budget that is spent, and the step's loss."""
 
 
+@dataclass(frozen=True)
+class TrainingRun:
+    seed: int
+    folder: Path
+    """For the checkpoint, and for what is exported."""
+    device: str
+    threads: int
+    report: Report
+
+
 @dataclass
 class Position:
     step: int = 0

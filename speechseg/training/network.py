@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,48 +14,70 @@ from transformers import AutoModel, AutoTokenizer, logging
 
 from speechseg.core.arrays import Floats, Integers
 from speechseg.errors import SpeechsegError
+from speechseg.models.tags import CASES, MARKS
 from speechseg.models.windows import SpecialTokens
+from speechseg.training.embeddings import QuantisedEmbedding
+from speechseg.training.fusion_inputs import STATE_SIZE
+from speechseg.training.settings import BackboneSettings
 
-STATE_SIZE = 64
+OUTPUTS = ("logits", "states", "tags")
+_TAG_STATE_SIZE = 128
+_TAGS = len(MARKS) + len(CASES)
 
 
 class WindowNetwork(nn.Module):
-    """Reads each sentence token with the token after it, since a paragraph's first word says most."""
+    """Reads each marked token with the token after it, since a paragraph's first word says most.
+
+    For paragraphs the sentence tokens are marked. For punctuation, the last piece of every word is.
+    """
 
     def __init__(self, backbone: Any, special: SpecialTokens, styles: int) -> None:
         super().__init__()
         self.backbone = backbone
         self.special = special
-        self.embeddings: nn.Embedding = backbone.get_input_embeddings()
-        self.embeddings.weight.requires_grad = False
+        embeddings = backbone.get_input_embeddings().requires_grad_(False)
         # Kept apart from the frozen table, so that the sentence token alone is learned.
-        self.sentence_offset = nn.Parameter(torch.zeros(self.embeddings.embedding_dim))
+        self.sentence_offset = nn.Parameter(torch.zeros(embeddings.embedding_dim))
         width = backbone.config.hidden_size
         self.state = nn.Sequential(nn.Linear(2 * width, STATE_SIZE), nn.GELU())
         self.score = nn.Linear(STATE_SIZE, 1)
+        self.tags = nn.Sequential(nn.Linear(2 * width, _TAG_STATE_SIZE), nn.GELU(), nn.Linear(_TAG_STATE_SIZE, _TAGS))
         # Corpora break at different rates; a bias for each keeps that out of the states.
         self.style_bias = nn.Parameter(torch.zeros(styles))
         nn.init.constant_(self.score.bias, -1.4)
         # Only two tokens a sentence are read, so the last feed-forward block is put off until they are picked.
-        self._defers = backbone.config.model_type in ("bert", "roberta")
+        self._defers = styles > 0 and backbone.config.model_type in ("bert", "roberta")
         if self._defers:
             backbone.encoder.layer[-1].feed_forward_chunk = lambda attended: attended
+        # Plain attention exports to fewer operators than torch's fused kind, and on a CPU its gradient is faster.
+        backbone.set_attn_implementation("eager")
 
     @property
-    def most_tokens(self) -> int:
+    def device(self) -> torch.device:
+        return self.sentence_offset.device
+
+    @property
+    def max_tokens(self) -> int:
         # RoBERTa and its kin number their positions from past the padding token, and Longformer pads to its windows.
         skipped = getattr(self.backbone.embeddings, "padding_idx", -1) + 1
         step = int(np.max(getattr(self.backbone.config, "attention_window", 1)))
         return int(self.backbone.config.max_position_embeddings - skipped) // step * step
 
-    def prepare_for_export(self) -> None:
-        """Plain attention exports to fewer and faster operators than torch's fused kind."""
-        self.backbone.set_attn_implementation("eager")
+    def compress(self, settings: BackboneSettings, folder: Path) -> None:
+        """Quantise the embedding table and freeze the lowest layers, as far as the settings ask."""
+        if settings.embedding_group:
+            table = self.backbone.get_input_embeddings().weight
+            self.backbone.set_input_embeddings(QuantisedEmbedding.of(table, settings.embedding_group, folder))
+        if settings.frozen_layers:
+            # With nothing trained below them, no gradient has to pass through those layers.
+            self.sentence_offset.requires_grad = False
+            for module in (self.backbone.embeddings, self.backbone.encoder.layer[: settings.frozen_layers]):
+                module.requires_grad_(False)
 
-    def forward(self, ids: Tensor, mask: Tensor, marks: Tensor) -> tuple[Tensor, Tensor]:
-        """The break logit and the state of each sentence."""
+    def forward(self, ids: Tensor, mask: Tensor, marks: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """At each mark: the break logit, the state, and the logits of the punctuation and of the next word's case."""
         is_mark = ids == self.special.sentence
-        vectors = self.embeddings(torch.where(is_mark, self.special.closing, ids))
+        vectors = self.backbone.get_input_embeddings()(torch.where(is_mark, self.special.closing, ids))
         vectors = vectors + is_mark.unsqueeze(-1) * self.sentence_offset
         # Longformer attends to neighbours alone, but for the tokens that are named here.
         is_sparse = self.backbone.config.model_type == "longformer"
@@ -66,13 +89,12 @@ class WindowNetwork(nn.Module):
             last = self.backbone.encoder.layer[-1]
             picked = last.output(last.intermediate(picked), picked)
         states = self.state(picked.flatten(2))
-        return self.score(states).squeeze(-1), states
+        return self.score(states).squeeze(-1), states, self.tags(picked.flatten(2))
 
     def as_graph(self, inputs: Mapping[str, Integers]) -> list[Floats]:
         """In place of the exported graph, in full precision."""
-        device = self.sentence_offset.device
         with torch.no_grad():
-            outputs = self(**{name: torch.from_numpy(array).to(device) for name, array in inputs.items()})
+            outputs = self(**{name: torch.from_numpy(array).to(self.device) for name, array in inputs.items()})
         return [output.cpu().numpy() for output in outputs]
 
 
@@ -108,6 +130,7 @@ def load_pretrained(name: str, styles: int) -> tuple[WindowNetwork, Tokenizer]:
         padding=wrapper.pad_token_id,
     )
     tokenizer = Tokenizer.from_str(wrapper.backend_tokenizer.to_str())
+    tokenizer.encode_special_tokens = True
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return WindowNetwork(backbone, special, styles), tokenizer

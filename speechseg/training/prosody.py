@@ -2,63 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from speechseg.core.layers import BoundaryPosteriors
 from speechseg.evaluation.metrics import gain, report
-from speechseg.models.fusion import PROSODY_KINDS, posteriors_for
-from speechseg.models.semicrf import BoundaryPosteriors
-from speechseg.training.fusion_network import FusionNet
+from speechseg.models.fusion import posteriors_for
+from speechseg.models.inputs import EVIDENCE_KINDS, kind_of
+from speechseg.models.manifest import Decoding
+from speechseg.training.fusion_network import Ensemble, input_tensors
 from speechseg.training.runs import Runs
 from speechseg.training.samples import Sample, all_counts
 
 _STEPS = {"+ pauses": ("pauses",), "+ F0": ("pauses", "f0"), "+ intensity": ("pauses", "f0", "intensity")}
-_MAX_FOLDS = 10
+_MAX_FOLDS = 20
 # Pauses are known to tell; pitch and loudness have to earn their weight.
 _PAUSE_PENALTY_SHARE = 0.1
 
 
 class ProsodyFit:
-    """Everything before the last hidden layer is frozen, and so is computed once."""
+    """The network is frozen, so its logits are computed once."""
 
-    def __init__(
-        self, members: Sequence[FusionNet], samples: Sequence[Sample], penalty: float, timing: bool = True
-    ) -> None:
-        self._members, self._samples, self._penalty = members, samples, penalty
-        self._sizes = [len(sample.labels) for sample in samples]
+    def __init__(self, network: Ensemble, samples: Sequence[Sample], penalty: float, with_times: bool = True) -> None:
+        self._names, self._samples, self._penalty = network.inputs.prosody, samples, penalty
+        tensors = [input_tensors(network.inputs, sample).values() for sample in samples]
+        outputs = [network.before_prosody(text, timing * with_times, own * with_times) for text, timing, own in tensors]
+        self._logits = torch.cat([logits[0] for logits, _ in outputs])
+        self._lengths = torch.cat([length_scores for _, length_scores in outputs])
+        self._prosody = torch.cat([own[0] * with_times for _, _, own in tensors])
         self._runs = Runs.of(samples, overlapping=False)
-        self._prosody = torch.cat([sample.inputs["prosody"] for sample in samples])
-        groups = np.unique([sample.group for sample in samples], return_inverse=True)[1]
-        self._speakers = torch.from_numpy(groups)
-        self._frozen = []
-        with torch.no_grad():
-            inputs = [(one.inputs["text"], one.inputs["prosody"] * timing) for one in samples]
-            lengths = [[member.length_scores(*own) for member in members] for own in inputs]
-            self._lengths = torch.stack([torch.stack(own).mean(0) for own in lengths])
-            for member in members:
-                parts = [
-                    member.before_prosody(one.inputs["text"][None], one.inputs["timing"][None] * timing)
-                    for one in samples
-                ]
-                self._frozen.append([torch.cat(part, dim=1)[0] for part in zip(*parts, strict=True)])
+        self._speakers = torch.from_numpy(np.unique([sample.group for sample in samples], return_inverse=True)[1])
 
-    def _logits(self, weights: Tensor) -> Tensor:
-        rows = zip(self._members, self._frozen, weights, strict=True)
-        return torch.stack(
-            [member.finish(direct, last, self._prosody, own) for member, (direct, last), own in rows]
-        ).mean(0)
-
-    def weights(self, kinds: Sequence[str] = PROSODY_KINDS, left_out: Tensor | None = None) -> Tensor:
-        """For each member. Each speaker gets a bias that is then dropped, since house style is not prosody."""
-        used = torch.tensor([kind in kinds for kind in PROSODY_KINDS])[:, None]
-        penalties = torch.tensor([_PAUSE_PENALTY_SHARE if kind == "pauses" else 1 for kind in PROSODY_KINDS])[:, None]
-        runs = self._runs if left_out is None else self._runs[~left_out[self._runs.owners]]
+    def weights(self, kinds: Collection[str] = EVIDENCE_KINDS, held_out: Tensor | None = None) -> Tensor:
+        """Each speaker gets a bias that is then dropped, since house style is not prosody."""
+        used = torch.tensor([kind_of(name) in kinds for name in self._names])
+        penalties = torch.tensor([_PAUSE_PENALTY_SHARE if kind_of(name) == "pauses" else 1 for name in self._names])
+        runs = self._runs if held_out is None else self._runs[~held_out[self._runs.owners]]
         paragraph_scores = runs.paragraph_scores(self._lengths[runs.owners])
-        weights = torch.zeros(len(self._members), *self._members[0].prosody.shape, requires_grad=True)
+        weights = torch.zeros(len(self._names), requires_grad=True)
         biases = torch.zeros(int(self._speakers.max()) + 1, requires_grad=True)
         optimiser = torch.optim.LBFGS(
             [weights, biases], max_iter=40, tolerance_change=1e-4, line_search_fn="strong_wolfe"
@@ -66,21 +51,21 @@ class ProsodyFit:
 
         def loss() -> Tensor:
             optimiser.zero_grad()
-            logits = self._logits(weights * used)[runs.rows] + biases[self._speakers[runs.owners], None]
-            total = runs.loss(logits, paragraph_scores)
-            total = total + self._penalty * (penalties * weights**2).sum() / len(weights) + (biases**2).sum()
+            logits = (self._logits + self._prosody @ (weights * used))[runs.rows]
+            total = runs.loss(logits + biases[self._speakers[runs.owners], None], paragraph_scores)
+            total = total + self._penalty * (penalties * weights**2).sum() + (biases**2).sum()
             total.backward()
             return total
 
-        if kinds and len(runs):
+        if used.any() and len(runs):
             optimiser.step(loss)
         return (weights * used).detach()
 
-    def held_out_posteriors(self, kinds: Sequence[str]) -> list[BoundaryPosteriors]:
+    def held_out_posteriors(self, kinds: Collection[str] = EVIDENCE_KINDS) -> list[BoundaryPosteriors]:
         """Each sample's, by weights that were fitted without its speaker."""
-        folds = self._speakers % _MAX_FOLDS
+        folds, sizes = self._speakers % _MAX_FOLDS, [len(sample.labels) for sample in self._samples]
         logits = {
-            fold: self._logits(self.weights(kinds, folds == fold)).detach().split(self._sizes)
+            fold: (self._logits + self._prosody @ self.weights(kinds, folds == fold)).split(sizes)
             for fold in set(folds.tolist())
         }
         return [
@@ -90,14 +75,14 @@ class ProsodyFit:
 
 
 def ablation(
-    members: Sequence[FusionNet], corpora: Mapping[str, Sequence[Sample]], penalty: float, threshold: float
+    network: Ensemble, corpora: Mapping[str, Sequence[Sample]], penalty: float, decoding: Decoding
 ) -> dict[str, Any]:
     """For each corpus: k-kappa from text, then as each kind of evidence joins, with its gain over the row before."""
     samples = [sample for corpus in corpora.values() for sample in corpus]
-    timed = ProsodyFit(members, samples, penalty)
-    posteriors = {"text": ProsodyFit(members, samples, penalty, timing=False).held_out_posteriors(())}
+    timed = ProsodyFit(network, samples, penalty)
+    posteriors = {"text": ProsodyFit(network, samples, penalty, with_times=False).held_out_posteriors(())}
     posteriors |= {step: timed.held_out_posteriors(kinds) for step, kinds in _STEPS.items()}
-    counts = {step: all_counts(samples, own, threshold) for step, own in posteriors.items()}
+    counts = {step: all_counts(samples, own, decoding) for step, own in posteriors.items()}
 
     figures: dict[str, Any] = {}
     first = 0

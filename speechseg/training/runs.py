@@ -1,4 +1,4 @@
-"""Runs of whole reference paragraphs, and their likelihood under the model of `models/lengths.py`."""
+"""Runs of whole reference paragraphs, and their likelihood under the model of `models/semicrf.py`."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Runs:
     @classmethod
     def of(cls, samples: Sequence[Sample], overlapping: bool) -> Runs:
         """From every paragraph on, or so that each paragraph is scored once."""
-        ends = torch.cat([sample.labels.nan_to_num(1) for sample in samples]).bool()
+        ends = torch.from_numpy(np.concatenate([sample.labels != 0 for sample in samples]))
         found, offset = [], 0
         for owner, sample in enumerate(samples):
             stop, free_from = offset + len(sample.labels), offset

@@ -1,4 +1,4 @@
-"""Measured documents with reference breaks, and scoring predictions on them."""
+"""Measured documents with reference breaks, which the fusion and an adapter learn from. This needs no torch."""
 
 from __future__ import annotations
 
@@ -7,46 +7,58 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
-import torch
-from torch import Tensor
 
+from speechseg.core.arrays import Floats
+from speechseg.core.document import Document
+from speechseg.core.layers import BoundaryPosteriors, present
 from speechseg.evaluation.metrics import Counts
-from speechseg.evaluation.scoring import against_reference
-from speechseg.models.decoding import choose_breaks
-from speechseg.models.encoder import Encoded
-from speechseg.models.fusion import fusion_inputs
-from speechseg.models.semicrf import BoundaryPosteriors
+from speechseg.evaluation.scoring import Reference
+from speechseg.models.decoding import Constraints, choose_breaks
+from speechseg.models.inputs import Evidence
+from speechseg.models.manifest import Decoding
+from speechseg.models.segmentation import constraints_of
 from speechseg.settings import BreakSettings
+
+_DEFAULT_BREAKS = BreakSettings()
 
 
 @dataclass(frozen=True)
 class Sample:
+    id: str
     group: str
-    table: pd.DataFrame
-    encoded: Encoded
+    language: str
+    evidence: Evidence
+    constraints: Constraints
+    reference: Reference
+
+    @classmethod
+    def of(cls, document: Document) -> Sample:
+        evidence = Evidence(present(document.table), present(document.encoded))
+        group = document.group or document.id
+        return cls(document.id, group, document.language, evidence, constraints_of(document), Reference.of(document))
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.evidence.table
 
     @cached_property
-    def inputs(self) -> dict[str, Tensor]:
-        return {name: torch.from_numpy(rows) for name, rows in fusion_inputs(self.table, self.encoded).items()}
-
-    @cached_property
-    def labels(self) -> Tensor:
+    def labels(self) -> Floats:
         """NaN for the last sentence, which has no gap after it."""
-        return torch.tensor(self.table["reference_break"].to_numpy(dtype=float, na_value=np.nan), dtype=torch.float32)
+        return self.evidence.column("reference_break")
 
     @property
     def key(self) -> str:
-        arrays = (*self.inputs.values(), self.labels)
-        return hashlib.sha256(self.group.encode() + b"".join(array.numpy().tobytes() for array in arrays)).hexdigest()
+        arrays = (pd.util.hash_pandas_object(self.table).to_numpy(), *vars(self.evidence.encoded).values())
+        return hashlib.sha256(self.group.encode() + b"".join(array.tobytes() for array in arrays)).hexdigest()
 
-    def counts(self, posteriors: BoundaryPosteriors, threshold: float) -> Counts:
+    def counts(
+        self, posteriors: BoundaryPosteriors, decoding: Decoding, settings: BreakSettings = _DEFAULT_BREAKS
+    ) -> Counts:
         """Of the breaks that speechseg would choose."""
-        word_counts, forced = self.table["word_count"].to_numpy(), self.table["must_break"].tolist()
-        paragraph_starts = choose_breaks(posteriors, word_counts, forced, BreakSettings(), threshold)
-        return against_reference(self.table, paragraph_starts)
+        starts = choose_breaks(posteriors, self.constraints, settings, decoding)
+        return self.reference.counts(self.table["first_word"].to_numpy()[starts[1:]].tolist())
 
 
-def all_counts(samples: Sequence[Sample], posteriors: Sequence[BoundaryPosteriors], threshold: float) -> list[Counts]:
-    return [sample.counts(own, threshold) for sample, own in zip(samples, posteriors, strict=True)]
+def all_counts(samples: Sequence[Sample], posteriors: Sequence[BoundaryPosteriors], decoding: Decoding) -> list[Counts]:
+    return [sample.counts(own, decoding) for sample, own in zip(samples, posteriors, strict=True)]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
 
+from speechseg.models.manifest import Probability
 from speechseg.settings import Settings
+from speechseg.training.fusion_inputs import GROUPS
 
 
 class Budget(Settings):
@@ -13,8 +15,15 @@ class Budget(Settings):
     """A set number of steps makes a run repeatable; the clock then only cuts it short."""
 
 
-class EncoderSettings(Budget):
+class BackboneSettings(Budget):
+    embedding_group: int | None = Field(default=None, ge=1)
+    """How many dimensions of the embedding table share one byte."""
+    frozen_layers: int = Field(default=0, ge=0)
+
+
+class EncoderSettings(BackboneSettings):
     name: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """The tagger starts from it too, and shares its vocabulary."""
     window_tokens: int = Field(default=256, ge=16)
     sentence_tokens: int = Field(default=32, ge=4)
     learning_rate: float = Field(default=1.2e-4, gt=0)
@@ -23,6 +32,8 @@ class EncoderSettings(Budget):
     more_minutes: list[PositiveFloat] = []
     """Further rounds. Each goes on from the one before, so a finished run can be lengthened."""
     bare_share: float = Field(default=0.08, ge=0, le=1)
+    tag_windows: int = Field(default=0, ge=0)
+    """Windows of punctuation in each batch. With any, the encoder is the model's tagger too."""
 
     @model_validator(mode="after")
     def _two_sentences_fit(self) -> EncoderSettings:
@@ -31,7 +42,16 @@ class EncoderSettings(Budget):
         return self
 
 
+class TaggerSettings(BackboneSettings):
+    embedding_group: int | None = Field(default=2, ge=1)
+    learning_rate: float = Field(default=2.5e-4, gt=0)
+    batch: int = Field(default=16, ge=1)
+    minutes: float = Field(default=60, gt=0)
+
+
 class SentenceSettings(Budget):
+    """The earlier name of the tagger's budget. Its learning rate and batch were a BLSTM's, and are not used."""
+
     learning_rate: float = Field(default=3e-3, gt=0)
     batch: int = Field(default=32, ge=1)
     minutes: float = Field(default=12, gt=0)
@@ -43,6 +63,18 @@ class FusionSettings(Settings):
     """Networks trained apart, whose logits are averaged."""
     learning_rate: float = Field(default=2e-3, gt=0)
     audio_penalty: float = Field(default=10, ge=0)
+    leave_out: list[str] = []
+    """Groups of inputs."""
+    thresholds: list[Probability] = Field(default=[0.22, 0.25, 0.27, 0.29, 0.31, 0.34, 0.38], min_length=1)
+    dampings: list[NonNegativeFloat] = Field(default=[0.3], min_length=1)
+    """With the thresholds, the decodings that dev chooses from."""
+
+    @field_validator("leave_out")
+    @classmethod
+    def _known_groups(cls, given: list[str]) -> list[str]:
+        if not set(given) <= set(GROUPS):
+            raise ValueError(f"the groups are {', '.join(GROUPS)}")
+        return given
 
 
 class TextCorpus(Settings):
@@ -53,15 +85,35 @@ class TextCorpus(Settings):
     """The share of its speakers that the encoder never sees, and that train the fusion."""
     by_speaker: bool = True
     """False sets documents aside one by one, for a corpus of few speakers."""
+    tagger_share: float | None = Field(default=None, ge=0)
+    """Its weight among the tagger's windows, where that is not `share`."""
+    leave_out: str | None = None
+    """A file that lists the ids of documents never to train on."""
+
+    @property
+    def tagging_share(self) -> float:
+        return self.share if self.tagger_share is None else self.tagger_share
 
 
 class TrainSettings(Settings):
+    name: str = "custom"
+    languages: list[str] | None = Field(default=None, min_length=1)
+    """None for a model of any language."""
+    licence: str = "that of the corpora it was trained on"
     device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
     text: list[TextCorpus] = []
     audio: list[str] = []
+    extra_dev: list[str] = []
+    """Corpora that help to choose the decoding, and train nothing."""
     encoder: EncoderSettings = EncoderSettings()
-    sentences: SentenceSettings = SentenceSettings()
+    tagger: TaggerSettings = TaggerSettings()
+    sentences: SentenceSettings | None = None
     fusion: FusionSettings = FusionSettings()
+
+    @property
+    def tagger_settings(self) -> TaggerSettings:
+        budget = self.sentences.model_dump(include={"minutes", "steps"}) if self.sentences else {}
+        return self.tagger.model_copy(update=budget)
 
 
 class AdaptSettings(Settings):

@@ -3,100 +3,118 @@
 from __future__ import annotations
 
 import json
+import logging
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from speechseg.batch.config import JobConfig
-from speechseg.batch.runner import Batch
-from speechseg.cli.terminal import emit, say
+from speechseg.batch.config import JobConfig, nothing
 from speechseg.core.digests import digest
+from speechseg.core.layers import BoundaryPosteriors
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.metrics import METRICS, Counts, gain, report, scores
 from speechseg.evaluation.tables import comparison_table
-from speechseg.io.atomic import write_atomically
-from speechseg.models.fusion import Fusion
-from speechseg.models.manifest import MANIFEST, FusionManifest
-from speechseg.models.model import FILES, Model, load_model
-from speechseg.segmenter import Segmenter
+from speechseg.models.fusion import Fusion, input_values
+from speechseg.models.manifest import MANIFEST, Decoding
+from speechseg.models.model import Model
+from speechseg.pipeline.runner import Pipeline
 from speechseg.training.adapter import fit_adapter
-from speechseg.training.settings import AdaptSettings
+from speechseg.training.samples import Sample
+from speechseg.workflows.pipelines import recording_stages
 from speechseg.workflows.recipe import Recipe
-from speechseg.workflows.workspace import open_corpus, with_references
+from speechseg.workflows.workspace import MODEL_FOLDER, Outcome, open_corpus, with_references
 
+_log = logging.getLogger(__name__)
 _THRESHOLDS = np.arange(0.18, 0.51, 0.04).round(2).tolist()
 _ENOUGH_TO_SCORE = 60
 
 
-def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
-    options = recipe.learning_options
-    model, folder = load_model(options.model, options.device), recipe.out_folder / "model"
-    if folder.resolve() == model.folder.resolve():
+def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Outcome:
+    pipeline = Pipeline.of(recipe.learning_options, recording_stages(stages))
+    models, folder = pipeline.resources.models, recipe.out_folder / MODEL_FOLDER
+    if models.folder and folder.resolve() == models.folder.resolve():
         raise SpeechsegError(folder, "it is the model to adapt, which is never overwritten", "Give another out=.")
-    returns = frozenset(["table", "encoded"] if "adapt" in stages else [])
-    batch = Batch(recipe.jobs, recipe.scheduler)
-    plan = JobConfig(stages, options, None, recipe.cache_folder, refresh, returns)
-    results = list(batch.run(open_corpus(recipe).sources, plan, "measure"))
+    workspace, jobs = open_corpus(recipe)
     if "adapt" not in stages:
-        return not batch.failed
+        list(
+            workspace.batch.run(
+                jobs, JobConfig(pipeline, nothing, cache=recipe.cache_folder, refresh=refresh), "measure"
+            )
+        )
+        return workspace.finish()
 
-    results = sorted(with_references(results, recipe), key=lambda result: digest(recipe.seed, result.id))
-    if len(results) < 2:
-        cause = "it has one paragraphed recording, and one must be set aside"
+    workspace.check_model_folder(())
+    config = JobConfig(pipeline, Sample.of, cache=recipe.cache_folder, refresh=refresh)
+    samples = with_references(list(workspace.batch.values(jobs, config, "measure")), recipe)
+    used = Counter(models.for_language(sample.language) for sample in samples)
+    if len(used) > 1:
+        cause = "its recordings are in languages that take different models"
+        raise SpeechsegError(recipe.corpus, cause, "Give model=open, or one language at a time.")
+    if len(samples) < 2:
+        cause = "it has one paragraphed recording, and one must be held out"
         raise SpeechsegError(recipe.corpus, cause, "Give at least two; about twenty do well.")
-    segmenters = [
-        Segmenter(model.fusion, one.table, one.encoded, one.table["word_count"].to_numpy(), options.breaks)
-        for one in results
-        if one.table is not None and one.encoded
-    ]
-    after = _cross_validate(model, segmenters, recipe.adapt)
-    before = [segmenter.counts() for segmenter in segmenters[: len(after)]]
+    (model,) = used
+    samples.sort(key=lambda sample: digest(recipe.seed, sample.id))
+
+    after = _cross_validate(model.fusion, samples, recipe)
+    before = _counts(model.fusion, samples[: len(after)], recipe)
     figures = {"before": report(before), "after": report(after)}
     gains = {name: gain(after, before, name) for name in METRICS}
-    _save(model, _adapted(model, segmenters, recipe.adapt.penalty).manifest, len(segmenters), folder)
-    record = {**figures, "gain": gains, "set_aside": [result.id for result in results[: len(after)]]}
-    write_atomically(recipe.out_folder / "scores.json", json.dumps(record, indent=1) + "\n")
+    workspace.write_model(_model_files(model, _adapted(model.fusion, samples, recipe), len(samples)))
+    record = {**figures, "gain": gains, "set_aside": [sample.id for sample in samples[: len(after)]]}
+    workspace.write({"scores.json": json.dumps(record, indent=1) + "\n"})
 
-    say(f"Scored on {len(after)} recordings, set aside in turn; the saved model is fitted on all {len(results)}.")
-    emit(comparison_table(figures["before"], figures["after"], gains))
+    _log.info("Cross-validated on %d recordings; the saved model is fitted on all %d.", len(after), len(samples))
     gained, (least, _) = gains["k_kappa"]
     if gained <= 0:
-        say("warning: the new model is no better on the recordings set aside. Keep the old one, or give more of them.")
+        _log.warning("the new model is no better on held-out recordings. Keep the old one, or give more of them.")
     elif least <= 0 or len(after) < 3:
-        say("warning: the gain may be chance; more recordings would tell.")
-    say(f"To use it, add --model {Path(recipe.out) / 'model'}")
-    return not batch.failed
+        _log.warning("the gain may be chance; more recordings would tell.")
+    _log.info("To use it, add --model %s", Path(recipe.out) / MODEL_FOLDER)
+    return workspace.finish(comparison_table(figures["before"], figures["after"], gains))
 
 
-def _cross_validate(model: Model, segmenters: Sequence[Segmenter], settings: AdaptSettings) -> list[Counts]:
+def _posteriors(fusion: Fusion, sample: Sample) -> BoundaryPosteriors:
+    return fusion.posteriors(sample.table, input_values(fusion.manifest.inputs, sample.evidence))
+
+
+def _counts(fusion: Fusion, samples: Sequence[Sample], recipe: Recipe) -> list[Counts]:
+    return [sample.counts(_posteriors(fusion, sample), fusion.manifest.decoding, recipe.breaks) for sample in samples]
+
+
+def _cross_validate(fusion: Fusion, samples: Sequence[Sample], recipe: Recipe) -> list[Counts]:
     """The first recordings' counts, each by a fit without it. One quarter of twenty alone often gets the sign wrong."""
-    size = min(max(1, round(settings.set_aside * len(segmenters))), len(segmenters) - 1)
+    size = min(max(1, round(recipe.adapt.set_aside * len(samples))), len(samples) - 1)
     counts = []
-    for first in range(0, min(len(segmenters), _ENOUGH_TO_SCORE), size):
-        fusion = _adapted(model, [*segmenters[:first], *segmenters[first + size :]], settings.penalty)
-        counts += [replace(segmenter, fusion=fusion).counts() for segmenter in segmenters[first : first + size]]
+    for first in range(0, min(len(samples), _ENOUGH_TO_SCORE), size):
+        adapted = _adapted(fusion, [*samples[:first], *samples[first + size :]], recipe)
+        counts += _counts(adapted, samples[first : first + size], recipe)
     return counts
 
 
-def _adapted(model: Model, segmenters: Sequence[Segmenter], penalty: float) -> Fusion:
-    style = fit_adapter(model.fusion, [(one.table, one.inputs) for one in segmenters], penalty)
-    styled = Fusion(model.folder, model.fusion.manifest.model_copy(update={"style": style}))
-    segmenters = [replace(segmenter, fusion=styled) for segmenter in segmenters]
+def _adapted(fusion: Fusion, samples: Sequence[Sample], recipe: Recipe) -> Fusion:
+    recordings = [(sample.table, input_values(fusion.manifest.inputs, sample.evidence)) for sample in samples]
+    adapted = fusion.with_changes(adapter=fit_adapter(fusion, recordings, recipe.adapt.penalty))
+    posteriors = [adapted.posteriors(*recording) for recording in recordings]
 
-    def objective(threshold: float) -> float:
+    def objective(decoding: Decoding) -> float:
         # k-kappa alone would settle for too few breaks where paragraphs are short.
-        found = scores([segmenter.counts(threshold) for segmenter in segmenters])
+        found = scores([one.counts(own, decoding, recipe.breaks) for one, own in zip(samples, posteriors, strict=True)])
         return found["k_kappa"] + found["f1"]
 
-    return Fusion(model.folder, FusionManifest(threshold=max(_THRESHOLDS, key=objective), style=style))
+    candidates = [fusion.manifest.decoding.model_copy(update={"threshold": threshold}) for threshold in _THRESHOLDS]
+    return adapted.with_changes(decoding=max(candidates, key=objective))
 
 
-def _save(model: Model, fusion: FusionManifest, recordings: int, folder: Path) -> None:
-    for name in (*FILES, "TERMS.md"):
-        if name != MANIFEST and (model.folder / name).is_file():
-            write_atomically(folder / name, (model.folder / name).read_bytes())
-    training = {**model.manifest.training, "adapted_on_recordings": recordings}
-    manifest = model.manifest.model_copy(update={"fusion": fusion, "training": training})
-    write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=1) + "\n")
+def _model_files(model: Model, fusion: Fusion, recordings: int) -> dict[str, str | bytes]:
+    """With copies of the graphs: the adapter fits these weights alone, and an upgrade replaces the bundled ones."""
+    paths = [model.folder / name for name in (*model.manifest.files, "TERMS.md")]
+    changes = {
+        "name": model.manifest.name.removesuffix(", adapted") + ", adapted",
+        "fusion": fusion.manifest,
+        "training": {**model.manifest.training, "adapted_on_recordings": recordings},
+    }
+    files: dict[str, str | bytes] = {path.name: path.read_bytes() for path in paths if path.is_file()}
+    return files | {MANIFEST: model.manifest.model_copy(update=changes).to_json()}

@@ -1,71 +1,86 @@
-"""The stages of the recipes that paragraph a corpus, such as `recipes/ted.yaml`."""
+"""The recipes that paragraph a corpus, such as `recipes/ted.yaml`."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from speechseg.batch.config import JobConfig
-from speechseg.batch.outputs import Output, check_not_an_input
-from speechseg.batch.runner import Batch
-from speechseg.cli.terminal import emit, say
+from speechseg.batch.outputs import Output, check_timestamps
+from speechseg.core.document import Document
 from speechseg.evaluation.metrics import Counts, report
+from speechseg.evaluation.scoring import score
 from speechseg.evaluation.tables import score_table
 from speechseg.featurizers.export import write_tables
-from speechseg.io.atomic import write_atomically
+from speechseg.featurizers.table import table_with_predictions
+from speechseg.pipeline.runner import Pipeline
+from speechseg.workflows.pipelines import recording_stages
 from speechseg.workflows.recipe import Recipe
-from speechseg.workflows.workspace import open_corpus
+from speechseg.workflows.workspace import Outcome, Workspace, open_corpus
 
+_log = logging.getLogger(__name__)
 SAMPLE = Path(__file__).parent.parent / "sample"
-_CACHED = ("read", "contours", "features", "encode")
+_TABLE, _SCORES = "features.parquet", "scores.json"
+_SLOW_STAGES = ("read", "contours", "features", "encode")
 
 
-def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
+def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Outcome:
     if recipe.corpus is None:
-        say("No corpus was given, so this runs on the bundled sample, a talk in a synthetic voice. Try corpus=DIR.")
-    out = recipe.out_folder
-    sources, inputs = open_corpus(recipe, default=SAMPLE)
-    table_path, scores_path = out / "features.parquet", out / "scores.json"
-    check_not_an_input(scores_path, inputs)
-
-    output = Output(out, tuple(recipe.formats), inputs)
-    returns = frozenset(["table"] if "table" in stages else [])
-    plan = JobConfig(
-        (*stages, "segment") if returns else stages, recipe.options, output, recipe.cache_folder, refresh, returns
+        _log.info(
+            "No corpus was given, so this runs on the bundled sample, a talk in a synthetic voice. Try corpus=DIR."
+        )
+    workspace, jobs = open_corpus(recipe, default=SAMPLE)
+    batch, formats = workspace.batch, tuple(recipe.formats) if "write" in stages else ()
+    config = JobConfig(
+        Pipeline.of(recipe.options, recording_stages(stages), formats),
+        partial(_collect, stages=stages),
+        checks=(check_timestamps,) if formats and recipe.timestamps else (),
+        output=Output(workspace.folder, formats) if formats else None,
+        cache=recipe.cache_folder,
+        refresh=refresh,
     )
-    batch = Batch(recipe.jobs, recipe.scheduler)
     counts: list[Counts] = []
 
     def tables() -> Iterator[pd.DataFrame]:
-        for result in batch.run(sources, plan, f"{stages[0]} to {stages[-1]}"):
-            if result.counts:
-                counts.append(result.counts)
-            if result.table is not None:
-                yield result.table
+        for table, scored in batch.values(jobs, config, f"{stages[0]} to {stages[-1]}"):
+            if scored:
+                counts.append(scored)
+            if table is not None:
+                yield table
 
     # Drawing the tables runs the batch, also for a pipeline that gives none.
-    write_tables(table_path, tables())
+    batch.note_kept(workspace.folder.write_with(_TABLE, lambda path: write_tables(path, ".parquet", tables())))
+    for stage in stages:
+        if stage in _SLOW_STAGES and batch.tally["done"]:
+            ran = batch.computed[stage]
+            _log.info("%s: %s", stage, f"ran for {ran} of {len(jobs)}" if ran else "up to date")
+    text = _write_scores(counts, workspace) if "evaluate" in stages else ""
+    _log.info("%s. The results are in %s", batch.summary, recipe.out)
+    return workspace.finish(text)
 
-    for stage in (stage for stage in stages if stage in _CACHED and batch.tally["done"]):
-        say(
-            f"{stage}: "
-            + (f"ran for {batch.computed[stage]} of {len(sources)}" if batch.computed[stage] else "up to date")
-        )
-    if any(document.reference_breaks for document in counts) and not recipe.keep_breaks:
-        scores = report(counts)
-        write_atomically(scores_path, json.dumps(scores, indent=1) + "\n")
-        emit(score_table(scores))
-        if recipe.corpus is None:
-            say("These scores are of one synthetic talk, and say nothing about real ones.")
-    elif "evaluate" in stages:
+
+def _collect(document: Document, stages: Sequence[str]) -> tuple[pd.DataFrame | None, Counts | None]:
+    table = table_with_predictions(document) if "table" in stages else None
+    return table, score(document) if "evaluate" in stages else None
+
+
+def _write_scores(counts: Sequence[Counts], workspace: Workspace) -> str:
+    recipe = workspace.recipe
+    if recipe.keep_breaks or not any(document.reference_breaks for document in counts):
         # An earlier corpus's scores must not pass for this one's.
-        scores_path.unlink(missing_ok=True)
+        workspace.batch.note_kept(workspace.folder.remove_own(_SCORES))
         cause = (
             "keep_breaks copies the reference" if recipe.keep_breaks else "no finished recording has reference breaks"
         )
-        say(f"There are no scores, as {cause}.")
-    say(f"{batch.summary}. The results are in {recipe.out}")
-    return not batch.failed
+        _log.info("There are no scores, as %s.", cause)
+        return ""
+    scores = report(counts)
+    workspace.write({_SCORES: json.dumps(scores, indent=1) + "\n"})
+    if recipe.corpus is None:
+        _log.info("These scores are of one synthetic talk, and say nothing about real ones.")
+    return score_table(scores)

@@ -8,13 +8,15 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from speechseg.batch.outputs import STATE_FOLDER
 from speechseg.errors import SpeechsegError
+from speechseg.io.ledger import STATE_FOLDER
 from speechseg.io.writers import format_names
 from speechseg.settings import Linguistics, Options, checked
 from speechseg.training.settings import AdaptSettings, TrainSettings
 from speechseg.workflows.paper_settings import LaiSettings, WeswinSettings
-from speechseg.workflows.yaml_files import VERSION, find_yaml, parse_yaml, read_yaml
+from speechseg.workflows.yaml_files import find_yaml, parse_yaml, read_yaml
+
+VERSION = 1
 
 
 class Recipe(Options):
@@ -25,6 +27,7 @@ class Recipe(Options):
     limit: int | None = Field(default=None, ge=1)
     keep_marks: bool = False
     out: str = Field(default="runs/out", min_length=1)
+    force: bool = False
     cache: str | None = None
     formats: list[str] = Field(default=["txt"], min_length=1)
     jobs: int | None = Field(default=None, ge=1)
@@ -45,8 +48,7 @@ class Recipe(Options):
 
     @property
     def options(self) -> Options:
-        values = {name: getattr(self, name) for name in Options.model_fields}
-        return Options(**{**values, "model": self.model and str(Path(self.model).expanduser().absolute())})
+        return Options(**{name: getattr(self, name) for name in Options.model_fields})
 
     @property
     def learning_options(self) -> Options:
@@ -64,7 +66,7 @@ class Recipe(Options):
 
 def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
     path = find_yaml("recipes", name)
-    values = read_yaml(path)
+    values = read_yaml(path, VERSION)
     for override in overrides:
         _apply(values, override)
     return checked(Recipe, values, name)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from speechseg.cli.terminal import say
-from speechseg.errors import SpeechsegError, import_extra
-from speechseg.workflows.pipelines import family_of, load_pipeline
-from speechseg.workflows.recipe import Recipe
+import logging
+from collections.abc import Sequence
 
+from speechseg.errors import SpeechsegError, import_extra
+from speechseg.workflows.pipelines import current_name, family_of, load_pipeline
+from speechseg.workflows.recipe import Recipe
+from speechseg.workflows.workspace import Outcome
+
+_log = logging.getLogger(__name__)
 _RUNNERS = {
     "paragraph": ("speechseg.workflows.paragraph", ""),
     "train": ("speechseg.workflows.train", "train"),
@@ -14,11 +18,30 @@ _RUNNERS = {
     "lai2016": ("speechseg.workflows.lai.experiment", "train,linguistics"),
     "weswin": ("speechseg.workflows.weswin.experiment", "train"),
 }
+# A key has an effect only in a pipeline with one of these stages.
+_READ_BY = {
+    **dict.fromkeys(("formats", "timestamps", "max_tokens", "min_tokens", "punctuate"), ("write",)),
+    **dict.fromkeys(("split", "keep_marks"), ("language", "sentences")),
+    **dict.fromkeys(("folds", "lai"), ("crossvalidate",)),
+    "asr_model": ("transcribe",),
+    "use_audio": ("transcribe", "align", "contours", "measure"),
+    "model": ("punctuate", "sentences", "encode", "backbones"),
+    "windows": ("encode", "measure"),
+    "keep_breaks": ("segment",),
+    "breaks": ("segment", "adapt"),
+    "seed": ("adapt", "encoder", "crossvalidate", "backbones"),
+    "train": ("encoder", "backbones"),
+    "adapt": ("adapt",),
+    "linguistics": ("annotate",),
+    "weswin": ("backbones",),
+}
 
 
-def run_recipe(recipe: Recipe, first: str | None = None, last: str | None = None) -> bool:
-    """Whether every recording went through. Stages from `first` on run again, cached or not."""
+def run_recipe(recipe: Recipe, first: str | None = None, last: str | None = None) -> Outcome:
+    """Stages from `first` on run again, cached or not."""
     pipeline = load_pipeline(recipe.pipeline)
+    family = family_of(pipeline)
+    first, last = (stage and current_name(stage, family) for stage in (first, last))
     for stage in (first, last):
         if stage and stage not in pipeline:
             raise SpeechsegError(
@@ -27,9 +50,17 @@ def run_recipe(recipe: Recipe, first: str | None = None, last: str | None = None
     stages = pipeline[: pipeline.index(last) + 1] if last else pipeline
     if first and first not in stages:
         raise SpeechsegError(f"--from {first}", f"it comes after --to {last}", f"The order is {', '.join(pipeline)}.")
+    if ignored := _ignored_keys(recipe, pipeline):
+        _log.warning("no stage of the pipeline '%s' uses %s", recipe.pipeline, ", ".join(ignored))
     refresh = frozenset(stages[stages.index(first) :] if first else ())
-    module, extra = _RUNNERS[family := family_of(pipeline)]
-    succeeded = import_extra(module, extra, f"the {family} recipe").run(recipe, stages, refresh)
+    module, extra = _RUNNERS[family]
+    outcome: Outcome = import_extra(module, extra, f"the {family} recipe").run(recipe, stages, refresh)
     if stages != pipeline:
-        say(f"Stopped after {last}.")
-    return bool(succeeded)
+        _log.info("Stopped after %s.", last)
+    return outcome
+
+
+def _ignored_keys(recipe: Recipe, pipeline: Sequence[str]) -> list[str]:
+    defaults = Recipe()
+    changed = [key for key in _READ_BY if getattr(recipe, key) != getattr(defaults, key)]
+    return [key for key in changed if set(_READ_BY[key]).isdisjoint(pipeline)]

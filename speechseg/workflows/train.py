@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,68 +12,79 @@ from typing import Any
 from speechseg.batch.config import JobConfig
 from speechseg.batch.jobs import Job
 from speechseg.batch.progress import reporter
-from speechseg.batch.runner import Batch
-from speechseg.cli.terminal import say
 from speechseg.core.digests import digest
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
-from speechseg.models import encoder, fusion, sentence_ends
-from speechseg.models.manifest import MANIFEST, EncoderManifest, FusionManifest, Manifest, SentenceManifest
+from speechseg.models.encoder import Encoder
+from speechseg.models.manifest import (
+    ENCODER_GRAPH,
+    FUSION_GRAPH,
+    MANIFEST,
+    TAGGER_GRAPH,
+    TOKENIZER,
+    EncoderManifest,
+    Manifest,
+    TaggerManifest,
+)
+from speechseg.models.runtime import thread_count
+from speechseg.models.tagger import Tagger
 from speechseg.pipeline.cache import Cache
-from speechseg.training.encoder import export_encoder, measure_edge_loss, train_encoder
+from speechseg.pipeline.runner import Pipeline
+from speechseg.pipeline.stages import MEASURING
+from speechseg.training.calibration import UNCALIBRATED, calibrate
+from speechseg.training.encoder import measure_edge_loss, train_encoder
 from speechseg.training.examples import LabelledText
-from speechseg.training.fusion import train_fusion
-from speechseg.training.loop import Report, begin_round, training_device
+from speechseg.training.fine_tuning import export_network, tag_window_tokens
+from speechseg.training.fusion import FusionCorpora, train_fusion
+from speechseg.training.loop import TrainingRun, begin_round, training_device
 from speechseg.training.samples import Sample
-from speechseg.training.sentence_ends import train_sentence_ends
 from speechseg.training.settings import EncoderSettings
-from speechseg.workflows.corpora import Corpus, as_sources, audio_sources, read_text_corpora
+from speechseg.training.tag_examples import mixed_case_spellings
+from speechseg.training.tagger import train_tagger
+from speechseg.workflows.corpora import as_jobs, audio_jobs, extra_dev_jobs, read_text_corpora
 from speechseg.workflows.recipe import Recipe
-from speechseg.workflows.workspace import corpus_root, prepare_output
+from speechseg.workflows.workspace import MODEL_FOLDER, Outcome, Workspace, corpus_root
 
+_log = logging.getLogger(__name__)
 _RESULT = "result.json"
 _EDGE_LOSS_DOCUMENTS = 30
-_SENTENCE_DEV_DOCUMENTS = 40
+_CALIBRATION_DOCUMENTS = 25
+_STAGE_OF_FILE = {ENCODER_GRAPH: "encoder", TOKENIZER: "encoder", TAGGER_GRAPH: "tagger", FUSION_GRAPH: "fusion"}
 
 
-def run(recipe: Recipe, stages: Sequence[str], refresh: frozenset[str]) -> bool:
-    training = _Training(recipe, refresh)
+def run(recipe: Recipe, stages: Sequence[str], refresh: frozenset[str]) -> Outcome:
+    workspace = Workspace.open(recipe, corpus_root(recipe), warns=False)
+    if "fusion" in stages:
+        workspace.check_model_folder(_STAGE_OF_FILE)
+    if recipe.train.sentences and recipe.train.sentences.model_fields_set & {"learning_rate", "batch"}:
+        _log.warning("of train.sentences only minutes and steps are used; set the rest in train.tagger")
+    training = Training(workspace, refresh)
     for stage in stages[1:]:
         getattr(training, stage)()
     if "fusion" in stages:
-        say(f"The model is in {recipe.out_folder / 'model'}")
-    return True
+        _log.info("The model is in %s", recipe.out_folder / MODEL_FOLDER)
+    return workspace.finish()
 
 
-class _Training:
-    def __init__(self, recipe: Recipe, refresh: frozenset[str]) -> None:
-        self._recipe, self._settings = recipe, recipe.train
-        self._cache = Cache(recipe.cache_folder, refresh)
-        self._device = training_device(recipe.train.device)
-        prepare_output(recipe, corpus_root(recipe))
-        self._corpora: list[Corpus] = read_text_corpora(recipe, self._cache)
+class Training:
+    """A method a stage."""
+
+    samples: FusionCorpora
+
+    def __init__(self, workspace: Workspace, refresh: frozenset[str]) -> None:
+        self._workspace, self._recipe, self._settings = workspace, workspace.recipe, workspace.recipe.train
+        self._cache = Cache(self._recipe.cache_folder, refresh)
+        self._device = training_device(self._settings.device)
+        self._corpora = read_text_corpora(self._recipe, self._cache)
         if not any(corpus.set_aside for corpus in self._corpora) or not any(corpus.dev for corpus in self._corpora):
             raise SpeechsegError(
-                recipe.corpus,
+                self._recipe.corpus,
                 "it has too few speakers to set some aside for the fusion and for dev",
                 "Give more documents, or raise limit or set_aside.",
             )
         self._folders: dict[str, Path] = {}
-        self._results: dict[str, Any] = {}
-        self._samples: dict[str, dict[str, list[Sample]]] = {}
-
-    def _once(self, stage: str, key: object, train: Callable[[Path, Report], dict[str, Any]]) -> None:
-        """A stage's folder holds its checkpoint while it runs, and its result when it is done."""
-        folder = self._folders[stage] = self._cache.place(stage, self._recipe.seed, key)
-        if stage in self._cache.refresh:
-            shutil.rmtree(folder, ignore_errors=True)
-        if (folder / _RESULT).exists():
-            say(f"{stage}: up to date")
-        else:
-            folder.mkdir(parents=True, exist_ok=True)
-            with reporter(stage) as report:
-                write_atomically(folder / _RESULT, json.dumps(train(folder, report)))
-        self._results[stage] = json.loads((folder / _RESULT).read_bytes())
+        self._results: dict[str, dict[str, Any]] = {}
+        """Of each stage: its parts of the manifest, and its `figures`."""
 
     def encoder(self) -> None:
         settings, key = self._settings.encoder, [[corpus.key, corpus.settings.share] for corpus in self._corpora]
@@ -83,99 +95,115 @@ class _Training:
 
     def _encoder_round(self, settings: EncoderSettings, key: object, earlier: Path | None) -> None:
         corpora = self._corpora
-        shares = [corpus.settings.share for corpus in corpora]
 
-        def train(folder: Path, report: Report) -> dict[str, Any]:
+        def train(run: TrainingRun) -> dict[str, Any]:
             if earlier:
-                begin_round(earlier, folder)
-            texts = [corpus.texts for corpus in corpora]
-            trained = train_encoder(texts, shares, settings, self._recipe.seed, folder, self._device, report)
-            export_encoder(trained, folder)
-            manifest = trained.encoder.manifest
+                begin_round(earlier, run.folder)
+            shares = [corpus.settings.share for corpus in corpora]
+            network, encoder, steps = train_encoder([corpus.texts for corpus in corpora], shares, settings, run)
+            export_network(network, encoder.tokenizer, run.folder / ENCODER_GRAPH, run.folder / TOKENIZER)
             # At most half of dev, which leaves the other half for choosing between weightings.
             dev = next(corpus.dev for corpus in corpora if corpus.dev)
             validation = list(map(LabelledText.of, dev[: min(_EDGE_LOSS_DOCUMENTS, (len(dev) + 1) // 2)]))
-            edge_loss = measure_edge_loss(encoder.Encoder.load(folder, manifest), validation)
-            manifest = manifest.model_copy(update={"edge_loss": edge_loss})
-            return {"manifest": manifest.model_dump(mode="json"), "figures": {"steps": trained.steps}}
+            edge_loss = measure_edge_loss(Encoder.load(run.folder, encoder.manifest), validation)
+            manifest = encoder.manifest.model_copy(update={"edge_loss": edge_loss})
+            return {"encoder": manifest.model_dump(mode="json"), "figures": {"steps": steps}}
 
         self._once("encoder", key, train)
 
-    def sentences(self) -> None:
-        settings, name = self._settings.sentences, self._settings.encoder.name
+    def tagger(self) -> None:
+        """An encoder that has learnt to tag is only calibrated."""
+        settings, name = self._settings.tagger_settings, self._settings.encoder.name
+        is_shared = self._settings.encoder.tag_windows > 0
+        corpora = [corpus for corpus in self._corpora if corpus.settings.tagging_share]
+        shares = [corpus.settings.tagging_share for corpus in corpora]
 
-        def train(folder: Path, report: Report) -> dict[str, Any]:
-            texts = [text for corpus in self._corpora for text in corpus.texts]
-            dev = [document for corpus in self._corpora for document in corpus.dev[:_SENTENCE_DEV_DOCUMENTS]]
-            manifest, figures = train_sentence_ends(
-                texts, dev, name, settings, self._recipe.seed, folder, self._device, report
+        def train(run: TrainingRun) -> dict[str, Any]:
+            texts, figures = [[*corpus.texts, *map(LabelledText.of, corpus.set_aside)] for corpus in corpora], {}
+            if not is_shared:
+                network, tokenizer, figures["steps"] = train_tagger(texts, shares, name, settings, run)
+                export_network(network, tokenizer, run.folder / TAGGER_GRAPH, run.folder / TOKENIZER)
+            encoder = Encoder.load(self._folders["encoder"], EncoderManifest(**self._results["encoder"]["encoder"]))
+            manifest = TaggerManifest(
+                graph="encoder.onnx" if is_shared else "tagger.onnx",
+                window_tokens=tag_window_tokens(encoder.manifest.window_tokens),
+                languages=sorted({corpus.language for corpus in corpora}),
+                spellings=mixed_case_spellings(text for own in texts for text in own),
             )
-            return {"manifest": manifest.model_dump(), "figures": figures}
+            dev = [document for corpus in corpora for document in corpus.dev[:_CALIBRATION_DOCUMENTS]]
+            calibrated = calibrate(Tagger.load(run.folder, manifest, UNCALIBRATED, encoder), dev)
+            return {
+                "tagger": calibrated.tagger.model_dump(),
+                "sentences": calibrated.sentences.model_dump(),
+                "figures": figures | calibrated.figures,
+            }
 
-        self._once("sentences", [[corpus.key for corpus in self._corpora], name, settings.model_dump()], train)
+        source = self._folders["encoder"].name if is_shared else [name, settings.model_dump()]
+        self._once("tagger", [[corpus.key for corpus in corpora], shares, source], train)
 
     def measure(self) -> None:
         """The fusion's inputs, by the very stages that will later feed it."""
-        partial = self._cache.place("measure", self._folders["encoder"].name, self._folders["sentences"].name)
-        self._assemble(partial, None)
-        options = self._recipe.learning_options.model_copy(update={"model": str(partial)})
-        stages = ("read", "contours", "features", "encode")
-        refresh = frozenset(stages if "measure" in self._cache.refresh else ())
-        plan = JobConfig(stages, options, None, self._recipe.cache_folder, refresh, frozenset(["table", "encoded"]))
-        used = [corpus for corpus in self._corpora if corpus.set_aside]
-        parts: dict[str, dict[str, list[Job]]] = {
-            "train": {corpus.settings.name: as_sources(corpus.set_aside) for corpus in used},
-            "dev": {
-                corpus.settings.name: as_sources(corpus.dev)
-                for corpus in self._corpora
-                if corpus.dev and corpus.settings.set_aside
-            },
-            "audio": audio_sources(self._recipe) if self._recipe.use_audio else {},
-        }
-        for part, corpora in parts.items():
-            self._samples[part] = {}
-            for name, sources in corpora.items():
-                batch = Batch(self._recipe.jobs, self._recipe.scheduler, warns=False)
-                results = batch.run(sources, plan, f"measure {name} ({part})")
-                self._samples[part][name] = [
-                    Sample(result.group or result.id, result.table, result.encoded)
-                    for result in results
-                    if result.table is not None and result.encoded and result.table["reference_break"].notna().any()
-                ]
+        partial = self._cache.place("measure", self._folders["encoder"].name, self._folders["tagger"].name)
+        for name, content in self._model_files().items():
+            write_atomically(partial / name, content)
+        recipe, batch = self._recipe, self._workspace.batch
+        pipeline = Pipeline.of(recipe.learning_options.model_copy(update={"model": str(partial)}), MEASURING)
+        refresh = frozenset(("read", *MEASURING) if "measure" in self._cache.refresh else ())
+        config = JobConfig(pipeline, Sample.of, cache=recipe.cache_folder, refresh=refresh)
+
+        def measured(part: str, corpora: dict[str, list[Job]]) -> dict[str, list[Sample]]:
+            samples = {}
+            for name, jobs in corpora.items():
+                found = batch.values(jobs, config, f"measure {name} ({part})")
+                samples[name] = [sample for sample in found if sample.table["reference_break"].notna().any()]
                 if batch.failed:
                     raise SpeechsegError(name, "some of its recordings could not be measured", "Mend or remove them.")
+            return samples
+
+        used = {corpus.settings.name: corpus for corpus in self._corpora if corpus.settings.set_aside}
+        dev = {name: as_jobs(corpus.dev) for name, corpus in used.items() if corpus.dev}
+        self.samples = FusionCorpora(
+            measured("train", {name: as_jobs(corpus.set_aside) for name, corpus in used.items() if corpus.set_aside}),
+            measured("dev", dev | extra_dev_jobs(recipe)),
+            measured("audio", audio_jobs(recipe) if recipe.use_audio else {}),
+        )
 
     def fusion(self) -> None:
-        def train(folder: Path, report: Report) -> dict[str, Any]:
-            train, dev, audio = (self._samples[part] for part in ("train", "dev", "audio"))
-            manifest, figures = train_fusion(
-                train, dev, audio, self._settings.fusion, self._recipe.seed, folder, report
-            )
-            return {"manifest": manifest.model_dump(), "figures": figures}
+        def train(run: TrainingRun) -> dict[str, Any]:
+            manifest, figures = train_fusion(self.samples, self._settings.fusion, run)
+            return {"fusion": manifest.model_dump(), "figures": figures}
 
-        samples = {
-            part: {name: [one.key for one in ones] for name, ones in corpora.items()}
-            for part, corpora in self._samples.items()
+        keys = [{name: [sample.key for sample in own] for name, own in part.items()} for part in self.samples]
+        self._once("fusion", [digest(keys), self._settings.fusion.model_dump()], train)
+        self._workspace.write_model(self._model_files())
+        self._workspace.write({"scores.json": json.dumps(self._results["fusion"]["figures"], indent=1) + "\n"})
+
+    def _once(self, stage: str, key: object, train: Callable[[TrainingRun], dict[str, Any]]) -> None:
+        """A stage's folder holds its checkpoint while it runs, and its result when it is done."""
+        seed = self._recipe.seed
+        folder = self._folders[stage] = self._cache.place(stage, seed, key)
+        if stage in self._cache.refresh:
+            shutil.rmtree(folder, ignore_errors=True)
+        if (folder / _RESULT).exists():
+            _log.info("%s: up to date", stage)
+        else:
+            folder.mkdir(parents=True, exist_ok=True)
+            with reporter(stage) as report:
+                result = train(TrainingRun(seed, folder, self._device, self._recipe.jobs or thread_count(), report))
+            write_atomically(folder / _RESULT, json.dumps(result))
+        self._results[stage] = json.loads((folder / _RESULT).read_bytes())
+
+    def _model_files(self) -> dict[str, str | bytes]:
+        """Of the stages that have run."""
+        settings = self._settings
+        parts = {key: value for result in self._results.values() for key, value in result.items() if key != "figures"}
+        training = {
+            "seed": self._recipe.seed,
+            "settings": settings.model_dump(mode="json", exclude={"device": True, "encoder": {"name", "start_from"}}),
+            **{stage: result["figures"] for stage, result in self._results.items()},
         }
-        self._once("fusion", [digest(samples), self._settings.fusion.model_dump()], train)
-        self._assemble(self._recipe.out_folder / "model", self._results["fusion"]["manifest"])
-        write_atomically(
-            self._recipe.out_folder / "scores.json", json.dumps(self._results["fusion"]["figures"], indent=1) + "\n"
-        )
-
-    def _assemble(self, folder: Path, fused: dict[str, Any] | None) -> None:
-        files = [("encoder", encoder.GRAPH), ("encoder", encoder.TOKENIZER), ("sentences", sentence_ends.GRAPH)]
-        for stage, name in [*files, *([("fusion", fusion.GRAPH)] if fused else [])]:
-            write_atomically(folder / name, (self._folders[stage] / name).read_bytes())
-        settings = self._settings.model_dump(mode="json", exclude={"device": True, "encoder": {"name"}})
         manifest = Manifest(
-            encoder=EncoderManifest(**self._results["encoder"]["manifest"]),
-            sentences=SentenceManifest(**self._results["sentences"]["manifest"]),
-            fusion=FusionManifest(**fused) if fused else None,
-            training={
-                "seed": self._recipe.seed,
-                "settings": settings,
-                **{stage: result["figures"] for stage, result in self._results.items()},
-            },
+            name=settings.name, languages=settings.languages, licence=settings.licence, training=training, **parts
         )
-        write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=1) + "\n")
+        files = {name: (self._folders[_STAGE_OF_FILE[name]] / name).read_bytes() for name in manifest.files}
+        return {**files, MANIFEST: manifest.to_json()}

@@ -2,29 +2,96 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
+import pandas as pd
 import yaml
 
-from speechseg.batch.config import Result
 from speechseg.batch.jobs import Job, gather
-from speechseg.batch.outputs import STATE_FOLDER, check_output_folder, inputs_within
-from speechseg.cli.terminal import say
+from speechseg.batch.outputs import check_output_folder
+from speechseg.batch.runner import Batch
 from speechseg.errors import SpeechsegError
-from speechseg.io.atomic import sweep_scratch_files, write_atomically
+from speechseg.io.atomic import sweep_scratch_files
 from speechseg.io.discovery import OUTPUT_MARKER, find_recordings, of_split
-from speechseg.workflows.recipe import Recipe
+from speechseg.io.ledger import STATE_FOLDER, Origin
+from speechseg.io.output_folder import OutputFolder
+from speechseg.io.reading import ReadSettings
+from speechseg.models.manifest import MANIFEST
+from speechseg.workflows.recipe import Recipe, load_recipe
 
+_log = logging.getLogger(__name__)
 _OWN_KEYS = ("train", "adapt", "folds", "linguistics", "lai", "weswin")
 """Of one recipe each, and left out of another's resolved form."""
+MODEL_FOLDER = "model"
 
 
-class Opened(NamedTuple):
-    sources: list[Job]
-    inputs: frozenset[Path]
-    """Those that lie in the output folder."""
+class Outcome(NamedTuple):
+    succeeded: bool
+    """Whether every recording went through."""
+    text: str = ""
+    """The scores or tables to show."""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    recipe: Recipe
+    folder: OutputFolder
+    batch: Batch
+
+    @classmethod
+    def open(cls, recipe: Recipe, corpus: Path, inputs: Iterable[Path] = (), warns: bool = True) -> Workspace:
+        """Check the output folder, and leave the resolved recipe in it."""
+        out = recipe.out_folder
+        if out.resolve() == corpus.resolve():
+            cause = "it is the corpus, whose files are never overwritten"
+            raise SpeechsegError(out, cause, "Give another folder as out=.")
+        check_output_folder(out, [corpus])
+        (out / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+        sweep_scratch_files(out)
+        folder = OutputFolder.of(out, inputs, recipe.force, "force=true")
+        workspace = cls(recipe, folder, Batch(recipe.jobs, recipe.scheduler, warns))
+        workspace._write_resolved_recipe()
+        return workspace
+
+    def write(self, files: Mapping[str, str | bytes]) -> None:
+        self.batch.note_kept(*self.folder.write_all(files))
+
+    def check_model_folder(self, names: Iterable[str]) -> None:
+        """A model's files belong together, so none is replaced unless all may be."""
+        for name in (MANIFEST, *names):
+            self.folder.check(f"{MODEL_FOLDER}/{name}", self._origin)
+
+    def write_model(self, files: Mapping[str, str | bytes]) -> None:
+        self.check_model_folder(files)
+        for name, content in files.items():
+            self.folder.write(f"{MODEL_FOLDER}/{name}", content, self._origin)
+
+    def finish(self, text: str = "") -> Outcome:
+        self.batch.save_report(self.folder.path)
+        return Outcome(not self.batch.failed, text)
+
+    @property
+    def _origin(self) -> Origin:
+        return Origin(str(corpus_root(self.recipe).resolve()), ())
+
+    def _write_resolved_recipe(self) -> None:
+        recipe = self.recipe
+        values = recipe.model_dump(mode="json", exclude={"force", *(set(_OWN_KEYS) - recipe.model_fields_set)})
+        kept = self.folder.write(OUTPUT_MARKER, yaml.safe_dump(values, sort_keys=False, allow_unicode=True))
+        # People edit that file and run it.
+        if kept and not _holds(kept.path, recipe):
+            self.batch.note_kept(kept)
+
+
+def _holds(path: Path, recipe: Recipe) -> bool:
+    try:
+        return load_recipe(str(path)).model_dump() == recipe.model_dump()
+    except SpeechsegError:
+        return False
 
 
 def corpus_root(recipe: Recipe) -> Path:
@@ -33,38 +100,30 @@ def corpus_root(recipe: Recipe) -> Path:
     return Path(recipe.corpus).expanduser().absolute()
 
 
-def prepare_output(recipe: Recipe, corpus: Path) -> None:
-    """Check the folder, and leave the resolved recipe in it."""
-    out = recipe.out_folder
-    if out.resolve() == corpus.resolve():
-        raise SpeechsegError(out, "it is the corpus, whose files are never overwritten", "Give another folder as out=.")
-    check_output_folder(out, [corpus])
-    unused = set(_OWN_KEYS) - recipe.model_fields_set
-    text = yaml.safe_dump(recipe.model_dump(mode="json", exclude=unused), sort_keys=False, allow_unicode=True)
-    write_atomically(out / OUTPUT_MARKER, text)
-    (out / STATE_FOLDER).mkdir(exist_ok=True)
-    sweep_scratch_files(out)
-
-
-def open_corpus(recipe: Recipe, default: Path | None = None) -> Opened:
+def open_corpus(recipe: Recipe, default: Path | None = None, warns: bool = True) -> tuple[Workspace, list[Job]]:
     corpus = default if default and recipe.corpus is None else corpus_root(recipe)
-    found = find_recordings([corpus], skip=recipe.out_folder)
+    found = find_recordings([corpus], recipe.out_folder)
     recordings = of_split(found, recipe.split)
-    if not recordings:
-        raise SpeechsegError(corpus, f"it has no split named '{recipe.split}'", "Give split=train, dev, test or all.")
     if len(recordings) < len(found):
-        say(f"Using the {recipe.split} split; split=train, dev, test or all chooses another.")
-    prepare_output(recipe, corpus)
-    inputs = inputs_within(recipe.out_folder, (file for recording in found for file in recording.files))
-    return Opened(gather(recordings, recipe.keep_marks, recipe.limit), inputs)
+        _log.info("Using the %s split; split=train, dev, test or all chooses another.", recipe.split)
+    workspace = Workspace.open(recipe, corpus, (file for recording in found for file in recording.files), warns)
+    return workspace, gather(recordings, ReadSettings(recipe.encoding, recipe.keep_marks), recipe.limit)
 
 
-def with_references(results: Sequence[Result], recipe: Recipe) -> list[Result]:
-    usable = [result for result in results if result.table is not None and result.table["reference_break"].any()]
+class _HasTable(Protocol):
+    @property
+    def table(self) -> pd.DataFrame: ...
+
+
+Measured = TypeVar("Measured", bound=_HasTable)
+
+
+def with_references(measured: Sequence[Measured], recipe: Recipe) -> list[Measured]:
+    usable = [one for one in measured if one.table["reference_break"].any()]
     if not usable:
         raise SpeechsegError(
             recipe.corpus, "no document in it has paragraphs of its own", "Put blank lines between the paragraphs."
         )
-    if len(usable) < len(results):
-        say(f"warning: leaving out {len(results) - len(usable)} of {len(results)} documents, which have no paragraphs")
+    if left_out := len(measured) - len(usable):
+        _log.warning("leaving out %d of %d documents, which have no paragraphs", left_out, len(measured))
     return usable

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import difflib
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from speechseg.errors import SpeechsegError
-from speechseg.io.raw import FormatError
+from speechseg.errors import SpeechsegError, check_version, suggestion
 from speechseg.io.text import read_text
 
-VERSION = 1
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -26,8 +23,7 @@ def find_yaml(kind: str, name: str) -> Path:
     shipped = sorted(path.stem for path in folder.glob("*.yaml"))
     if given.parent in (Path(), Path(kind)) and given.stem in shipped:
         return folder / f"{given.stem}.yaml"
-    near = difflib.get_close_matches(given.stem, shipped, 1)
-    cure = f"Did you mean {kind}/{near[0]}.yaml?" if near else f"Check the path, or name one of: {', '.join(shipped)}."
+    cure = suggestion(given.stem, shipped, f"Check the path, or name one of: {', '.join(shipped)}.")
     raise SpeechsegError(name, "there is no such file", cure)
 
 
@@ -57,13 +53,10 @@ def parse_yaml(text: str, subject: object) -> Any:
         ) from error
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
-    try:
-        values = parse_yaml("\n".join(line.replace("\xa0", " ").rstrip() for line in read_text(path).split("\n")), path)
-    except FormatError as error:
-        raise SpeechsegError(path, error.cause, "Save it as UTF-8 text.") from error
+def read_yaml(path: Path, latest_version: int) -> dict[str, Any]:
+    values = parse_yaml("\n".join(line.replace("\xa0", " ").rstrip() for line in read_text(path).split("\n")), path)
     if not isinstance(values, dict):
         raise SpeechsegError(path, "it is empty, or not a list of 'key: value' lines", "Start from recipes/ted.yaml.")
-    if str(values.get("version")).isdecimal() and int(values["version"]) > VERSION:
-        raise SpeechsegError(path, f"it has version {values['version']}, from a later speechseg", "Upgrade speechseg.")
+    if str(values.get("version")).isdecimal():
+        check_version(path, int(values["version"]), latest_version)
     return values

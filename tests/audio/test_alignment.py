@@ -45,12 +45,14 @@ def test_paragraph_aligns_untimed_text_by_itself(tmp_path):
 
 def test_audio_that_stops_early_is_refused(cli, tmp_path):
     result = cli("paragraph", excerpt(tmp_path, 1, " ".join(PARAGRAPHS[:2])[:600]))
-    assert (result.code, "shorter than its transcript" in result.err) == (1, True)
+    assert result.code == 1
+    assert "shorter than its transcript" in result.err
 
 
 def test_audio_without_the_text_is_left_aside(cli, tmp_path):
     soundfile.write(tmp_path / "a.wav", silence(5), 16000)
     text = write(tmp_path / "a.txt", "Nobody says these words here.")
     result = cli("paragraph", text)
-    assert (result.code, "a.wav was not used" in result.err) == (0, True)
+    assert result.code == 0
+    assert "a.wav was not used" in result.err
     assert cli("align", text).code == 1

@@ -53,7 +53,8 @@ def test_any_length_and_voice_gets_a_frame_every_ten_milliseconds(hertz, seconds
 def test_a_soft_voice_is_heard_and_the_hum_in_a_pause_is_not(tmp_path):
     signal = np.concatenate([voice(150, 1, level=0.4), voice(100, 1, level=0.002), voice(170, 1, level=0.02)])
     hertz = contours_of(tmp_path / "a.wav", signal).f0_hz
-    assert (np.isnan(hertz[105:195]).all(), semitones_off(hertz[202:295], 170).max() < 0.1) == (True, True)
+    assert np.isnan(hertz[105:195]).all()
+    assert semitones_off(hertz[202:295], 170).max() < 0.1
 
 
 def test_a_low_and_a_high_speaker_each_get_their_range(tmp_path):

@@ -41,7 +41,8 @@ def wait_for(condition):
 def test_a_bad_file_costs_that_file_alone(cli, archive, tmp_path):
     write(archive / "course0/bad.json", '{"segments": [')
     result = cli("paragraph", archive, "-o", "out")
-    assert (result.code, "12 done, 0 already done, 1 failed" in result.err) == (1, True)
+    assert result.code == 1
+    assert "12 done, 0 already done, 1 failed" in result.err
     assert results(tmp_path / "out").keys() == results(archive).keys() - {Path("course0/bad.json")}
     report = json.loads((tmp_path / "out/.speechseg/report.json").read_text())
     assert [entry["name"] for entry in report["recordings"] if entry["status"] == "failed"] == ["course0/bad"]
@@ -60,7 +61,8 @@ def test_finished_work_is_skipped_until_something_changes(cli, tmp_path):
         True,
     ]
     write(tmp_path / "out/a.txt", "My own corrections.")
-    assert (done(), done("--force")) == (False, True)
+    assert not done()
+    assert done("--force")
     write(tmp_path / "a.txt", "Changed.")
     assert done()
     (tmp_path / "out/a.txt").unlink()
@@ -96,7 +98,9 @@ def test_two_runs_share_a_cache(cli, archive, tmp_path):
     texts = [
         {path.name: path.read_text() for path in tmp_path.glob(f"{name}/*/*.txt")} for name in ("one", "other", "alone")
     ]
-    assert (len(texts[0]), texts[0], texts[1]) == (6, texts[2], texts[2])
+    assert len(texts[0]) == 6
+    assert texts[0] == texts[2]
+    assert texts[1] == texts[2]
 
 
 def test_a_full_disk_leaves_no_partial_file(cli, tmp_path, monkeypatch):
@@ -108,7 +112,8 @@ def test_a_full_disk_leaves_no_partial_file(cli, tmp_path, monkeypatch):
     write(tmp_path / "a.txt", TALK_TEXT)
     monkeypatch.setattr(Path, "write_bytes", fill_up)
     result = cli("paragraph", "a.txt", "-o", "out")
-    assert (result.code, "could not be written (No space left" in result.err) == (1, True)
+    assert result.code == 1
+    assert "could not be written (No space left" in result.err
     assert [path for path in (tmp_path / "out").rglob("*") if path.is_file()] == []
 
 
@@ -176,4 +181,5 @@ def test_a_fault_outside_the_file_still_names_the_file(cli, talk, tmp_path, monk
     talk.with_suffix(".opus").rename(tmp_path / "alone.opus")
     monkeypatch.setitem(sys.modules, "torch", None)
     message = cli("paragraph", "alone.opus", "--asr-model", "one that is not loaded", "-o", "out").err
-    assert (message.startswith("error: alone.opus: transcribing"), "[asr]" in message) == (True, True)
+    assert message.startswith("error: alone.opus: transcribing")
+    assert "[asr]" in message

@@ -21,7 +21,9 @@ def modules_after(code):
 
 def test_one_input_is_printed(talk):
     result = run_process("paragraph", talk)
-    assert (result.returncode, result.stderr, result.stdout.split()) == (0, "", TALK_TEXT.split())
+    assert result.returncode == 0
+    assert result.stderr == ""
+    assert result.stdout.split() == TALK_TEXT.split()
     assert result.stdout.count("\n\n") >= 3
 
 
@@ -48,7 +50,8 @@ def test_several_formats_from_one_run(cli, talk, tmp_path):
         ".TextGrid",
     }
     data = json.loads((tmp_path / "out/talk.json").read_text())
-    assert (data["version"], data["evidence"]) == (1, ["text", "times", "audio"])
+    assert data["version"] == 1
+    assert data["evidence"] == ["text", "times", "audio"]
     (tmp_path / "out/talk.txt").rename(tmp_path / "first.txt")
     assert cli("paragraph", "out/talk.json", "--keep-breaks").out == (tmp_path / "first.txt").read_text()
 
@@ -57,7 +60,9 @@ def test_several_formats_from_one_run(cli, talk, tmp_path):
 def test_an_input_is_never_overwritten(out, cli, talk, tmp_path):
     (tmp_path / "link").symlink_to(talk.parent)
     result = cli("paragraph", talk.with_suffix(".opus"), "-o", out)
-    assert (result.code, "never overwritten" in result.err, talk.read_text()) == (1, True, TALK_TEXT)
+    assert result.code == 1
+    assert "never overwritten" in result.err
+    assert talk.read_text() == TALK_TEXT
 
 
 def test_bad_input_is_explained(cli, talk, tmp_path):
@@ -76,7 +81,8 @@ def test_bad_input_is_explained(cli, talk, tmp_path):
         (["features", talk, "-o", "table.xlsx"], ".parquet or .csv"),
     ]:
         result = cli(*arguments)
-        assert (result.code, message in result.err) == (1, True), result.err
+        assert result.code == 1, result.err
+        assert message in result.err
     assert cli("paragraph", talk, "--no-audio").code == 0
 
 
@@ -94,7 +100,8 @@ def test_feature_tables(cli, talk, tmp_path):
     assert {name: str(kind) for name, kind in parquet.dtypes.items()} == {
         column.name: column.dtype for column in COLUMNS
     }
-    assert (parquet.attrs["version"], parquet.attrs["units"]["f0_mean"]) == (1, "semitones")
+    assert parquet.attrs["version"] == 1
+    assert parquet.attrs["units"]["f0_mean"] == "semitones"
     assert parquet["text"][0] == "=1+1 is text."
     assert csv.loc[:1, ["doc_id", "text"]].to_numpy().tolist() == [
         ["'=sum", "'=1+1 is text."],
@@ -106,7 +113,8 @@ def test_feature_tables(cli, talk, tmp_path):
 def test_an_output_folder_inside_the_input_must_be_new(cli, tmp_path):
     write(tmp_path / "in/a.txt", "Outer.")
     inner = write(tmp_path / "in/course/a.txt", "Inner.")
-    assert (cli("paragraph", "in", "-o", "in/course").code, inner.read_text()) == (1, "Inner.")
+    assert cli("paragraph", "in", "-o", "in/course").code == 1
+    assert inner.read_text() == "Inner."
     assert "2 done" in cli("paragraph", "in", "-o", "in/out").err
     assert "0 done, 2 already done" in cli("paragraph", "in", "-o", "in/out").err
 

@@ -51,7 +51,9 @@ def content(path):
         return [[(run.text, run.bold) for run in block.runs] for block in docx.Document(str(path)).paragraphs]
     if path.suffix == ".TextGrid":
         return {tier.name: tier.entries for tier in textgrid.openTextgrid(str(path), includeEmptyIntervals=True).tiers}
-    return re.sub(r'(?<="break_probability": )[\d.]+', "P", path.read_text(encoding="utf-8"))
+    # A JSON result has since gained one key.
+    text = re.sub(r'\s*"language": "en",', "", path.read_text(encoding="utf-8"))
+    return re.sub(r'(?<="break_probability": )[\d.]+', "P", text)
 
 
 @pytest.mark.parametrize("suffix", ["txt", "md", "json", "jsonl", "docx", "vtt", "srt", "TextGrid"])

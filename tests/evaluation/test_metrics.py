@@ -29,7 +29,8 @@ def test_pk_and_windowdiff_agree_with_segeval(pairs):
 def test_k_kappa_and_f1_by_hand():
     # Of eight padded windows each side marks three, and they differ in two: (6/8 - 34/64) / (1 - 34/64).
     near_miss = scores([count([0, 0, 1, 0, 0, 0], [0, 0, 0, 1, 0, 0])])
-    assert (near_miss["k_kappa"], near_miss["f1"]) == (pytest.approx(7 / 15), 0)
+    assert near_miss["k_kappa"] == pytest.approx(7 / 15)
+    assert near_miss["f1"] == 0
     extra = scores([count([1, 0, 0, 0], [1, 0, 0, 1])])
     assert (extra["precision"], extra["recall"], extra["f1"]) == pytest.approx((0.5, 1, 2 / 3))
     assert scores([count([0, 1, 0, 0], [0, 0, 0, 0])])["k_kappa"] == 0
@@ -51,7 +52,9 @@ def test_evaluate_compares_folders(cli, tmp_path):
     write(tmp_path / "gold/a.txt", "One. Two.\n\nThree. Four.\n\nFive. Six.")
     write(tmp_path / "mine/a.txt", "one two\n\nthree four five six")
     result = json.loads(cli("evaluate", "gold", "mine", "--json").out)
-    assert (result["precision"], result["recall"], result["documents"]) == (1, 0.5, 1)
+    assert result["precision"] == 1
+    assert result["recall"] == 0.5
+    assert result["documents"] == 1
     write(tmp_path / "mine/a.txt", "Other words altogether.")
     assert "of its reference's words" in cli("evaluate", "gold", "mine").err
 

@@ -60,5 +60,6 @@ def test_users_text_stays_text(cli, tmp_path):
     write(tmp_path / "a.txt", f"{sentence}\n\n" + f"{sentence} " * 40)
     assert cli("report", "a.txt").code == 0
     page = (tmp_path / "report/report.html").read_text()
-    assert ("<script" in page, "&lt;script&gt;" in page) == (False, True)
+    assert "<script" not in page
+    assert "&lt;script&gt;" in page
     assert pd.read_csv(tmp_path / "report/errors.csv")["after"].str.startswith("'=Cmd").all()

@@ -28,7 +28,8 @@ def test_words(recording):
         ["—", 1, False, True, pd.NA],
     ]
     assert words["f0_median"][1] - words["f0_median"][0] == pytest.approx(12, abs=0.1)
-    assert (words["pause_after"][0], words.attrs["units"]["f0_slope"]) == (0.5, "semitones/s")
+    assert words["pause_after"][0] == 0.5
+    assert words.attrs["units"]["f0_slope"] == "semitones/s"
     assert words.loc[2, ["start", "f0_mean"]].isna().all()
 
 
@@ -47,7 +48,8 @@ def test_files_have_one_schema_whatever_the_input(level, cli, recording, tmp_pat
         assert cli("features", source, "-o", name, "--level", level).code == 0
     heard, plain = (pd.read_parquet(tmp_path / name) for name in ("a.parquet", "plain.parquet"))
     pd.testing.assert_frame_equal(heard, speechseg.features(recording, level=level))
-    assert (heard.dtypes.to_dict(), heard.attrs) == (plain.dtypes.to_dict(), plain.attrs)
+    assert heard.dtypes.to_dict() == plain.dtypes.to_dict()
+    assert heard.attrs == plain.attrs
     assert list(pd.read_csv(tmp_path / "a.csv")) == [*heard, "format_version"]
     assert ",=" not in (tmp_path / "a.csv").read_text()
 

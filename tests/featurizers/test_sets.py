@@ -62,7 +62,8 @@ def test_similarity_dips_where_the_topic_changes():
 def test_every_set_can_be_asked_for(cli, talk, tmp_path):
     pytest.importorskip("gensim", reason="the [linguistics] extra is not installed")
     result = cli("features", talk, "-o", "all.csv", "--groups", ",".join(SETS))
-    assert (result.code, "skipping pos (no Stanza pos model)" in result.err) == (0, True)
+    assert result.code == 0
+    assert "skipping pos (no Stanza pos model)" in result.err
     table = pd.read_csv(tmp_path / "all.csv")
     assert {"f0_mean", "cue_start", "bow=the", "lm5_entropy", "lda_depth", "lc_gt1", "position"} <= set(table)
     assert table.filter(regex="^(lm|lsa|lda)").iloc[1:-1].notna().all(axis=None)

@@ -24,7 +24,8 @@ def test_timing_by_hand():
 def test_without_ends_a_pause_is_the_interval_less_the_words_length():
     starts = [0, 0.3, 0.6, 1.9, 2.2, 2.5]
     table = table_of(timed(*zip(["Aaa", "bbb", "ccc.", "Ddd", "eee", "fff."], starts, strict=True)))
-    assert (table["pause_after"][0], table["pause_source"][0]) == (pytest.approx(1.0), "estimate")
+    assert table["pause_after"][0] == pytest.approx(1.0)
+    assert table["pause_source"][0] == "estimate"
 
 
 def test_a_gap_inside_a_caption_has_no_pause():
@@ -71,7 +72,8 @@ def test_each_speaker_is_normalised_apart(tmp_path):
 )
 def test_hidden_silence_is_heard(rows, tmp_path):
     table = heard(timed(*rows), [voice(150, 1), silence(0.8), voice(150, 1)], tmp_path)
-    assert (table["pause_after"][0], table["pause_source"][0]) == (pytest.approx(0.8, abs=0.08), "audio")
+    assert table["pause_after"][0] == pytest.approx(0.8, abs=0.08)
+    assert table["pause_source"][0] == "audio"
 
 
 def test_a_pause_filled_with_applause_keeps_its_length(tmp_path):

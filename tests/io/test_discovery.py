@@ -66,7 +66,8 @@ def test_a_split_is_chosen_only_where_there_are_several(tmp_path):
 def test_a_corrected_text_gives_the_words(tmp_path):
     write(tmp_path / "a.txt", LINE.replace("four", "Four!").replace("ten", "10"))
     document = load(write(tmp_path / "a.srt", SRT.format(LINE)))
-    assert ("Four!" in said(document), document.words[0].start) == (True, 1)
+    assert "Four!" in said(document)
+    assert document.words[0].start == 1
 
 
 def test_unrelated_neighbours_are_left_aside_with_a_note(tmp_path):
@@ -75,7 +76,7 @@ def test_unrelated_neighbours_are_left_aside_with_a_note(tmp_path):
     write(tmp_path / "a.srt", SRT.format(LINE))
     document = load(tmp_path)
     assert said(document) == LINE
-    assert [note.split(",")[0] for note in document.notes] == ["left a.json aside", "left a.txt aside"]
+    assert [note.split(",")[0] for note in document.warnings] == ["left a.json aside", "left a.txt aside"]
 
 
 def test_an_empty_folder_is_an_error(tmp_path):

@@ -72,7 +72,7 @@ LAYOUTS = {
 def test_layout_is_recognised_by_content(layout, name, tmp_path):
     document = load(write(tmp_path / name, LAYOUTS[layout]))
     assert [(word.text, word.start, word.end) for word in document.words] == WORDS
-    assert document.notes == ()
+    assert document.warnings == ()
 
 
 def test_a_segments_text_outranks_its_words(tmp_path):
@@ -88,7 +88,8 @@ def test_a_segments_text_outranks_its_words(tmp_path):
 
 def test_whisper_without_any_times(tmp_path):
     document = load(write(tmp_path / "a.json", {"segments": [{"text": "No times."}, {"text": "None.", "start": None}]}))
-    assert (said(document), set(times(document))) == ("No times. None.", {(None, None)})
+    assert said(document) == "No times. None."
+    assert set(times(document)) == {(None, None)}
 
 
 def test_automatic_json3_times_each_word(tmp_path):
@@ -101,14 +102,17 @@ def test_automatic_json3_times_each_word(tmp_path):
     document = load(
         write(tmp_path / "a.json3", {"events": [{"tStartMs": 0}, line, {"wWinId": 1, "segs": [{"utf8": "\n"}]}]})
     )
-    assert (said(document), times(document)) == ("so it", [(0.64, None), (1.14, None)])
+    assert said(document) == "so it"
+    assert times(document) == [(0.64, None), (1.14, None)]
 
 
 @pytest.mark.parametrize("wrap", [lambda inner: inner, lambda inner: {"data": {"translation": inner}}])
 def test_ted_paragraphs_are_the_reference(wrap, tmp_path):
     paragraphs = [{"cues": [{"time": 500, "text": "One\ntwo."}]}, {"cues": [{"time": 4000, "text": "(Applause)"}]}]
     document = load(write(tmp_path / "a.json", wrap({"paragraphs": paragraphs})))
-    assert (said(document), document.breaks, document.words[2].start) == ("One two. (Applause)", (2,), 4.0)
+    assert said(document) == "One two. (Applause)"
+    assert document.breaks == (2,)
+    assert document.words[2].start == 4.0
 
 
 def test_aws_speakers_listed_apart(tmp_path):
@@ -160,7 +164,8 @@ def test_corpus_marks_and_labels_can_be_dropped(tmp_path):
     paragraphs = [[{"text": "Chris Lee: Hello. (Laughter)"}], [{"text": "(Applause)"}], [{"text": "Bye."}]]
     (recording,) = find_recordings([write(tmp_path / "c.jsonl", {"id": "a", "paragraphs": paragraphs})])
     (document,) = load_documents(recording, keep_marks=False)
-    assert (said(document), document.breaks) == ("Hello. Bye.", (1,))
+    assert said(document) == "Hello. Bye."
+    assert document.breaks == (1,)
 
 
 def test_aws_channels_without_a_joint_list(tmp_path):
@@ -169,12 +174,15 @@ def test_aws_channels_without_a_joint_list(tmp_path):
     document = load(
         write(tmp_path / "a.json", {"results": {"transcripts": [], "channel_labels": {"channels": channels}}})
     )
-    assert (said(document), document.words[0].speaker, document.words[-1].speaker) == (TEXT, "ch_1", "ch_0")
+    assert said(document) == TEXT
+    assert document.words[0].speaker == "ch_1"
+    assert document.words[-1].speaker == "ch_0"
 
 
 def test_json_lines_from_vosk_are_one_recording(tmp_path):
     document = load(write(tmp_path / "talk.jsonl", "\n".join(json.dumps({"result": [word]}) for word in words())))
-    assert (document.id, said(document)) == ("talk", TEXT)
+    assert document.id == "talk"
+    assert said(document) == TEXT
 
 
 def test_colour_codes_and_nuls_are_no_part_of_the_words(tmp_path):

@@ -30,8 +30,9 @@ ODD_VALUES = [None, [], {}, "", "x", -1, 1e300, 10**400, True, [[]], [None], {"t
 def survives(path):
     with suppress(SpeechsegError):
         for document in load_documents(find_recordings([path])[0]):
-            edges = split_sentences(document).edges
-            assert (edges[0], edges[-1]) == (0, len(document.words))
+            edges = split_sentences(document).offsets
+            assert edges[0] == 0
+            assert edges[-1] == len(document.words)
             assert all(word.text.encode().split() == [word.text.encode()] for word in document.words)
 
 

@@ -127,5 +127,6 @@ def test_markup_stays_text(opened, tmp_path):
     transcript = speechseg.paragraph(text=text)
     speechseg.save(speechseg.Transcript(name, transcript.paragraphs), tmp_path / "bare.html")
     for page in (opened(tmp_path / "bare.html"), opened(write(tmp_path / "a.txt", text))):
-        assert (" ".join(paragraphs(page)), page.locator("img, b").count()) == (text, 0)
+        assert " ".join(paragraphs(page)) == text
+        assert page.locator("img, b").count() == 0
         assert page.inner_text("h1") in (name, "a")

@@ -27,7 +27,8 @@ def vtt(*cues):
 def test_encodings_and_line_ends(encoding, line_end, tmp_path):
     wrapped = PROSE.replace(" Then", "\n\nThen").replace(" over", "\nover").replace("\n", line_end)
     document = load(write(tmp_path / "a.txt", wrapped.encode(encoding)))
-    assert (said(document), document.breaks) == (PROSE, (10,))
+    assert said(document) == PROSE
+    assert document.breaks == (10,)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,8 @@ def test_encodings_and_line_ends(encoding, line_end, tmp_path):
 )
 def test_prose_is_not_mistaken_for_a_format(text, tmp_path):
     document = load(write(tmp_path / "a.txt", text))
-    assert (said(document), document.words[0].speaker) == (text, None)
+    assert said(document) == text
+    assert document.words[0].speaker is None
 
 
 def test_binary_is_refused(tmp_path):
@@ -47,7 +49,8 @@ def test_binary_is_refused(tmp_path):
 def test_textgrid_as_praatio_writes_it(form, tmp_path):
     entries = [(0.5, 1, 'say "hi"'), (1, 2, "sil"), (2, 2.5, "sp"), (2.5, 3, "now!")]
     document = load(save_textgrid(tmp_path / "a.TextGrid", {"phones": [(0.5, 1, "S")], "words": entries}, form))
-    assert (said(document), times(document)) == ('say "hi" now!', [(0.5, None), (None, 1), (2.5, 3)])
+    assert said(document) == 'say "hi" now!'
+    assert times(document) == [(0.5, None), (None, 1), (2.5, 3)]
 
 
 def test_a_tier_for_each_speaker_keeps_turns_whole(tmp_path):
@@ -67,9 +70,12 @@ def test_unknown_words_come_back_from_the_text(tmp_path):
         tmp_path / "a.TextGrid", {"words": [(0, 1, "the"), (1, 2, "spn"), (2, 3, "fire"), (3, 4, "here")]}
     )
     alone = load(grid)
-    assert (said(alone), times(alone)[0], "1 <unk>" in alone.notes[0]) == ("the fire here", (0, 2), True)
+    assert said(alone) == "the fire here"
+    assert times(alone)[0] == (0, 2)
+    assert "1 <unk>" in alone.warnings[0]
     write(tmp_path / "a.lab", "The axons fire here.")
-    assert (said(load(grid)), times(load(grid))[1]) == ("The axons fire here.", (1, 2))
+    assert said(load(grid)) == "The axons fire here."
+    assert times(load(grid))[1] == (1, 2)
 
 
 def test_text_of_another_recording_is_refused(tmp_path):
@@ -82,8 +88,11 @@ def test_ctm_with_two_recordings_and_alternatives(tmp_path):
     lines = [";; comment", "x 1 1.0 0.5 the(2) 0.9", "x 1 1.5 0.1 <sil>", "x 1 * * <ALT_BEGIN>", "x 1 2 1 tide"]
     lines += ["x 1 * * <ALT>", "x 1 2 1 tied", "x 1 * * <ALT_END>", "y 1 0.0 0.5 other"]
     first, second = load_documents(find_recordings([write(tmp_path / "a.ctm", "\n".join(lines))])[0])
-    assert (first.id, said(first), times(first)) == ("a-x", "the tide", [(1, 1.5), (2, 3)])
-    assert (second.id, said(second)) == ("a-y", "other")
+    assert first.id == "a-x"
+    assert said(first) == "the tide"
+    assert times(first) == [(1, 1.5), (2, 3)]
+    assert second.id == "a-y"
+    assert said(second) == "other"
 
 
 def test_stm_as_tedlium_has_it(tmp_path):
@@ -92,7 +101,8 @@ def test_stm_as_tedlium_has_it(tmp_path):
         "t 1 Host 2 5 <o,f0,male> {NOISE} i 'm here(2) <sil> now (t-2.00-5.00-F0_M-S1)",
     ]
     document = load(write(tmp_path / "t.stm", "\n".join(lines)))
-    assert (said(document), times(document)) == ("i'm here now", [(2, None), (None, None), (None, 5)])
+    assert said(document) == "i'm here now"
+    assert times(document) == [(2, None), (None, None), (None, 5)]
 
 
 def test_a_bad_line_is_named(tmp_path):
@@ -118,14 +128,16 @@ spoken
 1984
 """
     document = load(write(tmp_path / "a.vtt", text))
-    assert (said(document), times(document)[-1]) == ("R&D is x < y &copy 1984", (3604, 3605))
+    assert said(document) == "R&D is x < y &copy 1984"
+    assert times(document)[-1] == (3604, 3605)
 
 
 def test_srt_without_blank_lines_keeps_spoken_numbers(tmp_path):
     text = "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}If a < b\n42\n"
     text += "2\n00:00:03,5 --> 00:00:04,000\n7\n\n3\n0:0:5,0 --> 0:0:6,0\nend"
     document = load(write(tmp_path / "a.srt", text))
-    assert (said(document), document.words[5].start) == ("If a < b 42 7 end", 3.5)
+    assert said(document) == "If a < b 42 7 end"
+    assert document.words[5].start == 3.5
 
 
 def test_rolling_captions_keep_true_repeats(tmp_path):

@@ -19,7 +19,9 @@ def documents(path):
 def test_an_article_of_wiki_727k_has_no_suffix(tmp_path):
     write(tmp_path / "wiki/dev/00/123", ARTICLE)
     (document,) = documents(tmp_path / "wiki")
-    assert (document.id, said(document), document.breaks) == ("dev/00/123", "A is a town. It is small. It grew.", (7,))
+    assert document.id == "dev/00/123"
+    assert said(document) == "A is a town. It is small. It grew."
+    assert document.breaks == (7,)
 
 
 def test_an_archive_of_articles(tmp_path):
@@ -39,7 +41,8 @@ def test_wikisection(tmp_path):
     ]
     article = {"title": "A", "abstract": "Left out.", "text": "It is spelt 𐌀𐌁\nIt grew.", "annotations": sections}
     path = write(tmp_path / "wikisection_en_city_validation.json", [article])
-    assert (said(load(path)), load(path).breaks) == ("It is spelt 𐌀𐌁 It grew.", (4,))
+    assert said(load(path)) == "It is spelt 𐌀𐌁 It grew."
+    assert load(path).breaks == (4,)
     assert split_of(find_recordings([path])[0]) == "dev"
 
 

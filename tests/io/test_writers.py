@@ -61,7 +61,8 @@ def test_captions_have_a_cue_for_each_paragraph(tmp_path):
 @pytest.mark.parametrize("name", ["a.json", "a.TextGrid"])
 def test_words_times_speakers_and_breaks_come_back(name, tmp_path):
     document = load(saved(tmp_path / name))
-    assert (document.words, document.breaks) == (TALK.words, (2, 3))
+    assert document.words == TALK.words
+    assert document.breaks == (2, 3)
 
 
 def test_json_of_format_version_1_still_opens():

@@ -12,7 +12,8 @@ def test_bayes_seg_finds_the_number_of_topics_by_itself():
     topics = [topic for topic, size in enumerate([7, 12, 5, 9]) for _ in range(size)]
     sentences = [[f"{topic}-{draw.randrange(12)}" for _ in range(8)] for topic in topics]
     assert np.flatnonzero(bayes_seg(sentences)).tolist() == [6, 18, 23]
-    assert (bayes_seg([[], []]).tolist(), bayes_seg([["one"]]).tolist()) == ([False], [])
+    assert bayes_seg([[], []]).tolist() == [False]
+    assert bayes_seg([["one"]]).tolist() == []
 
 
 def test_text_tiling_breaks_at_deep_valleys_alone():

@@ -4,8 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from speechseg.models.decoding import choose_breaks
-from speechseg.models.semicrf import BoundaryPosteriors
+from speechseg.core.layers import BoundaryPosteriors
+from speechseg.models.decoding import Constraints, choose_breaks
+from speechseg.models.manifest import Decoding
 from speechseg.settings import BreakSettings
 
 
@@ -15,7 +16,8 @@ def paragraph_starts(probabilities, words=10, forced=(), **settings):
     gaps = np.array(probabilities, float)
     unbroken = np.pad(1 - gaps, 2, constant_values=1)
     posteriors = BoundaryPosteriors(gaps, 1 - unbroken[2:] * unbroken[1:-1] * unbroken[:-2])
-    return choose_breaks(posteriors, np.broadcast_to(words, size), must_break, BreakSettings(**settings), 0.27)
+    constraints = Constraints(np.broadcast_to(words, size), must_break)
+    return choose_breaks(posteriors, constraints, BreakSettings(**settings), Decoding(threshold=0.27))
 
 
 def test_a_threshold_is_a_plain_threshold():
@@ -31,11 +33,9 @@ def test_a_chance_spread_over_three_gaps_breaks_once():
 
 
 def test_a_short_note_stays_whole_unless_the_speaker_changes():
-    assert (paragraph_starts([0.9, 0.9]), paragraph_starts([0.0, 0.0], forced=[1]), paragraph_starts([])) == (
-        [0],
-        [0, 2],
-        [0],
-    )
+    assert paragraph_starts([0.9, 0.9]) == [0]
+    assert paragraph_starts([0.0, 0.0], forced=[1]) == [0, 2]
+    assert paragraph_starts([]) == [0]
 
 
 def test_no_wall_of_text_and_no_run_of_one_liners():

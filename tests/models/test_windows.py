@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from speechseg.models.encoder import Encoded
-from speechseg.models.model import load_model
+from speechseg.core.layers import Encoded
+from speechseg.models.registry import load_model
 from speechseg.models.tokens import tokenise
 from speechseg.models.weighting import EdgeLoss, position_weights
 from speechseg.models.windows import SpecialTokens, Window, pack, plan_windows, shorten
@@ -37,7 +37,8 @@ def test_every_sentence_is_scored_within_the_capacity(lengths, capacity, stride)
 def test_packing():
     packed = pack([[[5, 6], [7]], [[8]]], SpecialTokens(opening=1, closing=2, sentence=9, padding=0))
     assert packed["ids"].tolist() == [[1, 5, 6, 9, 7, 9, 2], [1, 8, 9, 2, 0, 0, 0]]
-    assert (packed["marks"].tolist(), packed["mask"].sum(axis=1).tolist()) == ([[3, 5], [2, 0]], [7, 4])
+    assert packed["marks"].tolist() == [[3, 5], [2, 0]]
+    assert packed["mask"].sum(axis=1).tolist() == [7, 4]
 
 
 def test_a_long_sentence_keeps_both_ends():

@@ -20,8 +20,11 @@ def test_a_real_pipeline_of_small_models(data, tmp_path, monkeypatch):
 
     annotation = Annotator.find(str(models))(["The students were in the city.", "(Applause)", "He is here. It is."])
     assert annotation.lemmas[0] == ["the", "student", "be", "in", "the", "city"]
-    assert (annotation.tags[0][0], annotation.tags[0][3], annotation.tags[0][-1]) == ("DT", "IN", ".")
-    assert ([tree[0] for tree in annotation.trees], annotation.entities) == (["ROOT"] * 3, None)
+    assert annotation.tags[0][0] == "DT"
+    assert annotation.tags[0][3] == "IN"
+    assert annotation.tags[0][-1] == "."
+    assert [tree[0] for tree in annotation.trees] == ["ROOT"] * 3
+    assert annotation.entities is None
 
     assert "['DT']" in str(annotation.trees[0])
 

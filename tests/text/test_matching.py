@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from speechseg.core.document import Word
+from speechseg.core.transcript import Word
+from speechseg.lang.english.spelling import spoken_forms
 from speechseg.text.matching import carry_breaks, retime
-from speechseg.text.spelling import spoken_forms
 
 
 def spans(text, heard):
     timed = [Word(word, second, second + 1) for second, word in enumerate(heard.split())]
-    return {word.text: (word.start, word.end) for word in retime(text.split(), timed).words}
+    return {word.text: (word.start, word.end) for word in retime(list(map(Word, text.split())), timed).words}
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,9 @@ def test_a_number_said_another_way_still_gets_its_span():
 
 def test_unspoken_and_unwritten_words_disturb_no_others():
     found = spans("Chapter heading. The tide rises fast.", "the tide um rises fast")
-    assert (found["Chapter"], found["tide"], found["rises"]) == ((None, None), (1, 2), (3, 4))
+    assert found["Chapter"] == (None, None)
+    assert found["tide"] == (1, 2)
+    assert found["rises"] == (3, 4)
 
 
 def test_breaks_follow_their_words():
@@ -60,7 +62,7 @@ WORDS = st.lists(st.text(min_size=1, max_size=5) | st.sampled_from(["the", "12",
 
 @given(WORDS, WORDS)
 def test_the_text_is_never_changed(texts, heard):
-    words = retime(texts, [Word(word, second, second + 1) for second, word in enumerate(heard)]).words
+    words = retime(list(map(Word, texts)), [Word(word, second, second + 1) for second, word in enumerate(heard)]).words
     assert [word.text for word in words] == texts
     known = [time for word in words for time in (word.start, word.end) if time is not None]
     assert known == sorted(known)

@@ -2,15 +2,15 @@ from itertools import pairwise
 
 import pytest
 
-from speechseg.core.document import Word
-from speechseg.text.checks import text_warnings
-from speechseg.text.punctuation import punctuated
+from speechseg.core.transcript import Word
+from speechseg.text.loops import loop_warning
+from speechseg.text.punctuation import finished
 from speechseg.text.sentences import nearest_gaps, split_sentences
-from tests.builders import TALK_TEXT, timed, untimed
+from tests.builders import timed, untimed
 
 
 def cut(document, **options):
-    edges = split_sentences(document, **options).edges
+    edges = split_sentences(document, **options).offsets
     return " | ".join(" ".join(word.text for word in document.words[first:stop]) for first, stop in pairwise(edges))
 
 
@@ -48,7 +48,7 @@ def test_only_unpunctuated_stretches_go_to_the_model():
     asked = []
     cut(
         untimed("It starts well. Then " + "words " * 60 + "end. It recovers."),
-        find_ends=lambda words, *_: asked.append(len(words)) or [],
+        detector=lambda words, *_: asked.append(len(words)) or [],
     )
     assert asked == [62]
 
@@ -60,25 +60,19 @@ def test_breaks_move_to_the_nearest_gap_and_ties_go_left():
 @pytest.mark.parametrize(
     ("bare", "written"),
     [
-        ("so i think i'm done [Music]", "So I think I'm done. [Music]"),
+        ("so I think I'm done [Music]", "So I think I'm done. [Music]"),
         ("so what do we know", "So what do we know?"),
         ("what we know is little,", "What we know is little."),
         ("iPhones sell!", "iPhones sell!"),
     ],
 )
 def test_punctuation(bare, written):
-    assert " ".join(word.text for word in punctuated(untimed(bare).words)) == written
-
-
-def test_other_languages_are_noticed():
-    dutch = "Dank u wel. Het is een eer om hier te staan, en ik was van plan om over de zee te praten. " * 3
-    assert "not look like English" in next(text_warnings(untimed(dutch).words))
-    assert list(text_warnings(untimed(TALK_TEXT).words)) == []
+    assert " ".join(word.text for word in finished(untimed(bare).words)) == written
 
 
 def test_a_loop_is_noticed_but_a_refrain_is_not():
     def thanks(times):
         return [Word(text, 5.0 * number) for number in range(times) for text in ("Thank", "you.")]
 
-    assert '"Thank you." repeats 30 times' in next(text_warnings(thanks(30)))
-    assert list(text_warnings(thanks(5))) == []
+    assert '"Thank you." repeats 30 times' in loop_warning(thanks(30))
+    assert loop_warning(thanks(5)) is None

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 import speechseg
-from speechseg.models.model import BUNDLED
+from speechseg.models.registry import BUNDLED
 from tests.builders import ROOT, write
 from tests.corpora import paragraphs, tiny_encoder
 
@@ -120,5 +120,5 @@ def test_the_bundled_model_has_the_shipped_recipes_settings():
     from speechseg.training.settings import TrainSettings
 
     recipe = TrainSettings(**yaml.safe_load((ROOT / "recipes/train.yaml").read_text())["train"])
-    recorded = json.loads((BUNDLED / "manifest.json").read_text())["training"]["settings"]
+    recorded = json.loads((BUNDLED["english"] / "manifest.json").read_text())["training"]["settings"]
     assert TrainSettings(**recorded) == recipe

@@ -38,12 +38,14 @@ def test_the_recipe_finds_what_marks_the_paragraphs(cli, talks, tmp_path):
     assert list(table)[:5] == ["model", "features", "pk", "windowdiff", "k_kappa"]
     rows = table.set_index(["model", "features"])
     kappa = rows["k_kappa"]
-    assert (kappa["majority", "none"], rows["documents"].dropna().unique().tolist()) == (0, [9])
+    assert kappa["majority", "none"] == 0
+    assert rows["documents"].dropna().unique().tolist() == [9]
     assert min(kappa[model, "dur"] for model in ("svm", "adaboost", "blstm")) > 0.7
     assert min(kappa[f"blstm:{level}", "lex.all+prosody"] for level in ("decision", "intermediate")) > 0.7
     # "Now" follows the gap, and only the BLSTM sees a sentence's neighbours.
     assert kappa["blstm", "cw"] > 0.7 > 0.3 > max(kappa["svm", "cw"], kappa["blstm", "lex.coh"])
-    assert (np.isnan(kappa["svm", "pos"]), rows["note"]["svm", "pos"]) == (True, "skipped: no Stanza pos model")
+    assert np.isnan(kappa["svm", "pos"])
+    assert rows["note"]["svm", "pos"] == "skipped: no Stanza pos model"
     assert rows["note"]["blstm", "lex.all+prosody"] == "without lc.entity, pos, trees"
     assert (tmp_path / "out/tables.md").read_text(encoding="utf-8").count("\n## Table ") == 4
     assert cli("run", tmp_path / "out/recipe.resolved.yaml").out == result.out
@@ -77,4 +79,5 @@ def test_the_reference_never_shapes_the_sentences(cli, tmp_path):
     write(tmp_path / "a.txt", "A heading without a stop\n\nThe text follows it. It goes on.")
     result = cli("run", "lai2016", "corpus=a.txt", "keep_breaks=true", "cache=cache", "--to", "features")
     (table,) = map(pd.read_parquet, tmp_path.glob("cache/features/*"))
-    assert (len(table), "Stopped after features." in result.err) == (2, True)
+    assert len(table) == 2
+    assert "Stopped after features." in result.err

@@ -24,7 +24,9 @@ def test_shipped_recipes_are_valid(path):
 def test_ted_runs_on_the_sample_from_any_folder(cli, tmp_path):
     result = cli("run", "recipes/ted.yaml")
     out = tmp_path / "runs/ted"
-    assert (result.code, "synthetic" in result.err, "k-kappa" in result.out) == (0, True, True)
+    assert result.code == 0
+    assert "synthetic" in result.err
+    assert "k-kappa" in result.out
     assert (out / "synthetic_talk.txt").read_text().split() == TALK_TEXT.split()
     assert pd.read_parquet(out / "features.parquet")["f0_mean"].notna().all()
     assert json.loads((out / "scores.json").read_text())["documents"] == 1
@@ -66,7 +68,9 @@ def test_a_corpus_file_lends_its_breaks_to_recordings_of_the_same_name(cli, talk
     )
     assert cli("run", "ted", f"corpus={talk.parent}", "out=out").code == 0
     table = pd.read_parquet(tmp_path / "out/features.parquet")
-    assert (set(table["doc_id"]), table["reference_break"].sum(), table["f0_mean"].notna().all()) == ({"talk"}, 6, True)
+    assert set(table["doc_id"]) == {"talk"}
+    assert table["reference_break"].sum() == 6
+    assert table["f0_mean"].notna().all()
 
 
 def test_tedlium_as_it_is_downloaded(cli, talk, tmp_path):
@@ -97,7 +101,8 @@ def test_tedlium_as_it_is_downloaded(cli, talk, tmp_path):
 )
 def test_mistakes_are_explained(arguments, message, cli):
     result = cli("run", *arguments)
-    assert (result.code, message in result.err) == (1, True), result.err
+    assert result.code == 1, result.err
+    assert message in result.err
 
 
 @pytest.mark.parametrize(
@@ -112,9 +117,13 @@ def test_mistakes_are_explained(arguments, message, cli):
 )
 def test_faulty_recipe_files(text, message, cli, tmp_path):
     result = cli("run", write(tmp_path / "mine.yaml", text))
-    assert (result.code, "mine.yaml" in result.err, message in result.err) == (1, True, True)
+    assert result.code == 1
+    assert "mine.yaml" in result.err
+    assert message in result.err
 
 
 def test_kept_breaks_are_not_scored_against_themselves(cli, talk, tmp_path):
     result = cli("run", "ted", f"corpus={talk}", "out=out", "keep_breaks=true", "use_audio=false")
-    assert (result.code, "no scores" in result.err, (tmp_path / "out/scores.json").exists()) == (0, True, False)
+    assert result.code == 0
+    assert "no scores" in result.err
+    assert not (tmp_path / "out/scores.json").exists()

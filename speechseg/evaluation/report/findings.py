@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from speechseg.evaluation.metrics import Counts, count
 from speechseg.featurizers.table import COLUMNS
 
 _NOT_FEATURES = ("sentence", "start", "end", "first_word", "must_break", "reference_break", "paragraph", "word_timed")
@@ -74,9 +73,6 @@ class Findings:
                 rows.append((column.name, max(area, 1 - area), "higher" if area >= 0.5 else "lower", len(ranks)))
         power = pd.DataFrame(rows, columns=["feature", "auc", "at_a_break", "gaps"])
         return power.sort_values("auc", ascending=False, kind="stable")
-
-    def counts(self) -> list[Counts]:
-        return [count(own["is_break"].tolist(), own["is_said"].tolist()) for _, own in self.gaps.groupby("recording")]
 
     @cached_property
     def outcomes(self) -> pd.Series[str]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from html import escape
+from collections.abc import Sequence
 
-from speechseg.evaluation.metrics import report
+from jinja2 import Environment, PackageLoader
+
+from speechseg.evaluation.metrics import Counts, report
 from speechseg.evaluation.plotting import as_png
 from speechseg.evaluation.report import plots
 from speechseg.evaluation.report.findings import Findings
@@ -21,33 +23,28 @@ _SECTIONS = (
     (plots.feature_power, "Each feature alone", "And whether it is higher or lower at a break.", "more text"),
     (plots.errors, "Where the model errs", "The table has its surest mistakes.", "reference breaks"),
 )
-_HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>What marks the paragraphs</title>
-<style>body{font:15px/1.5 system-ui,sans-serif;max-width:64rem;margin:auto;padding:1rem}img{max-width:100%}
-table{border-collapse:collapse;font-size:.85rem;display:block;overflow-x:auto}
-td,th{border-top:1px solid #ccc;padding:.3rem;text-align:left;vertical-align:top}</style>
-<h1>What marks the paragraphs</h1>"""
 
 
-def report_files(findings: Findings) -> dict[str, str | bytes]:
-    gaps = findings.gaps
-    whose = "the recordings' own" if findings.has_reference else "speechseg's, and so show what the model goes by"
-    sizes = f"Recordings: {gaps['recording'].nunique():,}. Gaps between sentences: {len(gaps):,}."
-    page = [_HEAD, f"<p>{sizes} The {gaps['is_break'].sum():,} breaks are {escape(whose)}.</p>"]
+def report_files(findings: Findings, counts: Sequence[Counts]) -> dict[str, str | bytes]:
     files: dict[str, str | bytes] = {}
+    sections = []
     for plot, title, remark, needs in _SECTIONS:
-        page.append(f"<h2>{title}</h2>")
-        if (figure := plot(findings)) is None:
-            page.append(f"<p>This needs {needs}.</p>")
-            continue
-        files[f"{plot.__name__}.png"] = png = as_png(figure)
-        page.append(f'<p>{escape(remark)}</p><img alt="{title}" src="data:image/png;base64,{b64encode(png).decode()}">')
+        image = None
+        if (figure := plot(findings)) is not None:
+            files[f"{plot.__name__}.png"] = png = as_png(figure)
+            image = b64encode(png).decode()
+        sections.append({"title": title, "remark": remark, "needs": needs, "image": image})
     tables = {"cue_words.csv": findings.cue_words(), "feature_power.csv": findings.feature_power()}
     if findings.has_reference:
         tables["errors.csv"] = findings.surest_errors()
-        page.append(f"<pre>{score_table(report(findings.counts()))}</pre>")
-        page.append(tables["errors.csv"].to_html(index=False, border=0, escape=True))
     for name, table in tables.items():
         files[name] = escape_csv_formulas(table.convert_dtypes()).round(4).to_csv(index=False, lineterminator="\n")
-    return {**files, PAGE: "\n".join(page) + "\n</html>\n"}
+    template = Environment(loader=PackageLoader(__package__, "."), autoescape=True).get_template("page.html.jinja")
+    page = template.render(
+        gaps=findings.gaps,
+        has_reference=findings.has_reference,
+        sections=sections,
+        scores=score_table(report(counts)) if counts else None,
+        errors=tables.get("errors.csv"),
+    )
+    return {**files, PAGE: page}

@@ -1,49 +1,30 @@
-"""The feature sets of Lai et al.'s Table 1, by name, and the blocks that they share."""
+"""The feature sets of Lai et al.'s Table 1, by name, and the parts that they share."""
 
 from __future__ import annotations
 
-import difflib
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from importlib.util import find_spec
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
-from speechseg.errors import SpeechsegError
+from speechseg.errors import SpeechsegError, suggestion
 from speechseg.featurizers import prosody
-from speechseg.featurizers.extractor import Column
+from speechseg.featurizers.extractor import Column, FeatureExtractor
 from speechseg.featurizers.sets import grammar, language_model, topics, words
 from speechseg.featurizers.sets.dataset import Dataset, FeatureMatrix, Numbers
 from speechseg.featurizers.table import COLUMNS
-from speechseg.text.annotation import Annotator
+
+DatasetExtractor: TypeAlias = FeatureExtractor[Dataset, FeatureMatrix]
 
 
-@dataclass(frozen=True)
-class Part:
-    columns: Sequence[Column]
-    """For the docs: a name in capitals stands for many."""
-    measure: Callable[[Dataset], FeatureMatrix]
-    is_fitted: bool = False
-    library: str | None = None
-    processor: str | None = None
-    """Stanza's."""
-
-    def lack(self, annotator: Annotator) -> str | None:
-        if self.library and find_spec(self.library) is None:
-            return f"{self.library} is not installed"
-        if self.processor and self.processor not in annotator.processors:
-            return f"no Stanza {self.processor} model"
-        return None
-
-
-def _from_table(names: Sequence[str]) -> Part:
+def _from_table(name: str, names: Sequence[str]) -> DatasetExtractor:
     columns = [column for column in COLUMNS if column.name in names]
 
-    def measure(dataset: Dataset) -> Numbers:
+    def extract(dataset: Dataset) -> Numbers:
         ordered = [column.name for column in columns]
         return Numbers(columns, np.vstack([example.table[ordered].to_numpy(float) for example in dataset.examples]))
 
-    return Part(columns, measure)
+    return FeatureExtractor(name, columns, extract)
 
 
 def _quote_before(dataset: Dataset) -> Numbers:
@@ -53,24 +34,27 @@ def _quote_before(dataset: Dataset) -> Numbers:
 
 _QUOTE_BEFORE = [Column("has_quote_prev", "The sentence before holds a double quotation mark.", dtype="bool")]
 _NOT_IN_THE_PAPER = ("_hz", "_first_word", "_last_word", "_reset")
-PARTS = {
-    "length": _from_table(["word_count"]),
-    "timing": _from_table(["duration", "speaking_rate", "pause_before", "pause_after"]),
-    "contours": _from_table(
-        [one.name for one in prosody.EXTRACTOR.columns if not one.name.endswith(_NOT_IN_THE_PAPER)]
+_EXTRACTORS: tuple[DatasetExtractor, ...] = (
+    _from_table("length", ["word_count"]),
+    _from_table("timing", ["duration", "speaking_rate", "pause_before", "pause_after"]),
+    _from_table(
+        "contours", [one.name for one in prosody.EXTRACTOR.columns if not one.name.endswith(_NOT_IN_THE_PAPER)]
     ),
-    "form": _from_table(["position", "is_question", "is_exclamation", "has_quote", "quote_open"]),
-    "cwk": _from_table(["cue_start", "cue_middle", "cue_end"]),
-    "quote": Part(_QUOTE_BEFORE, _quote_before),
-    "w123": Part([words.COLUMNS["w123"]], words.first_words, is_fitted=True),
-    "bow": Part([words.COLUMNS["bow"]], words.bag_of_words, is_fitted=True),
-    "pos": Part([grammar.TAG_COLUMN], grammar.tag_counts, processor="pos"),
-    "trees": Part(grammar.TREE_COLUMNS, grammar.tree_shapes, processor="constituency"),
-    "lm": Part(language_model.columns_of("N"), language_model.language_model_scores, is_fitted=True, library="kenlm"),
-    "topics": Part(topics.TOPIC_COLUMNS, topics.topic_coherence, is_fitted=True, library="gensim"),
-    "chains": Part(topics.CHAIN_COLUMNS, topics.lemma_chains),
-    "lc.entity": Part(topics.ENTITY_COLUMNS, topics.entity_chains, processor="coref"),
-}
+    _from_table("form", ["position", "is_question", "is_exclamation", "has_quote", "quote_open"]),
+    _from_table("cwk", ["cue_start", "cue_middle", "cue_end"]),
+    FeatureExtractor("quote", _QUOTE_BEFORE, _quote_before),
+    FeatureExtractor("w123", [words.COLUMNS["w123"]], words.first_words, is_fitted=True),
+    FeatureExtractor("bow", [words.COLUMNS["bow"]], words.bag_of_words, is_fitted=True),
+    FeatureExtractor("pos", [grammar.TAG_COLUMN], grammar.tag_counts, processor="pos"),
+    FeatureExtractor("trees", grammar.TREE_COLUMNS, grammar.tree_shapes, processor="constituency"),
+    FeatureExtractor(
+        "lm", language_model.columns_of("N"), language_model.language_model_scores, is_fitted=True, library="kenlm"
+    ),
+    FeatureExtractor("topics", topics.TOPIC_COLUMNS, topics.topic_coherence, is_fitted=True, library="gensim"),
+    FeatureExtractor("chains", topics.CHAIN_COLUMNS, topics.lemma_chains),
+    FeatureExtractor("lc.entity", topics.ENTITY_COLUMNS, topics.entity_chains, processor="coref"),
+)
+PARTS = {extractor.name: extractor for extractor in _EXTRACTORS}
 ANNOTATED = frozenset(["pos", "trees", "topics", "chains", "lc.entity"])
 
 _FORM = ("length", "form", "quote")
@@ -101,9 +85,7 @@ def set_names(given: Iterable[str]) -> list[str]:
     names = [name.strip().lower() for entry in given for name in entry.replace("+", ",").split(",")]
     for name in names:
         if name not in SETS:
-            near = difflib.get_close_matches(name, SETS, 1)
-            cure = f"Did you mean '{near[0]}'?" if near else f"Choose from {', '.join(SETS)}."
-            raise SpeechsegError(f"feature set '{name}'", "there is no such set", cure)
+            raise SpeechsegError(f"feature set '{name}'", "there is no such set", suggestion(name, SETS))
     return list(dict.fromkeys(names))
 
 

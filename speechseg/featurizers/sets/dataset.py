@@ -1,4 +1,4 @@
-"""What the feature sets are measured on, and the blocks of columns that they are made of."""
+"""What the feature sets are measured on, and the matrices that they are made of."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from speechseg.core.arrays import Floats
+from speechseg.core.layers import Annotation
 from speechseg.featurizers.extractor import Column
 from speechseg.settings import Linguistics
-from speechseg.text.annotation import Annotation
 from speechseg.text.nonspeech import spoken_text
 from speechseg.text.tokens import tokens
 
@@ -33,7 +33,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Dataset:
-    """Talks to measure. Vocabularies and models are fitted on the training ones alone."""
+    """Recordings to extract features from. Vocabularies and models are fitted on the training ones alone."""
 
     examples: Sequence[Example]
     is_training: Sequence[bool]

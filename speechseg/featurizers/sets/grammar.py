@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from speechseg.core.layers import Tree
 from speechseg.featurizers.extractor import Column
 from speechseg.featurizers.sets.dataset import Dataset, Numbers
-from speechseg.text.annotation import Tree
 
 _TAGS = (
     *("CC", "CD", "DT", "EX", "FW", "IN", "JJ", "JJR", "JJS", "LS", "MD", "NN", "NNP", "NNPS", "NNS", "PDT", "POS"),

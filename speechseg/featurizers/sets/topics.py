@@ -11,7 +11,7 @@ from speechseg.core.arrays import Floats, shifted
 from speechseg.featurizers.coherence import BLOCK, chain_cohesion, depth_scores, smoothed, vector_similarity
 from speechseg.featurizers.extractor import Column
 from speechseg.featurizers.sets.dataset import Dataset, Numbers
-from speechseg.text.tokens import STOP_WORDS
+from speechseg.lang.english import ENGLISH
 
 _SPACES = {"lda": "LDA topics", "lsa": "LSA dimensions", "corpus_tfidf": "TF-IDF, weighted over the corpus"}
 _MEASURES = {
@@ -62,7 +62,9 @@ def _fit_spaces(dataset: Dataset) -> Callable[[Sequence[list[str]]], list[Floats
     if len(texts) >= _MIN_TALKS_TO_DROP_COMMON_WORDS:
         dictionary.filter_extremes(no_below=1, no_above=0.5, keep_n=None)
     else:
-        dictionary.filter_tokens([dictionary.token2id[word] for word in STOP_WORDS & dictionary.token2id.keys()])
+        dictionary.filter_tokens(
+            [dictionary.token2id[word] for word in ENGLISH.stop_words & dictionary.token2id.keys()]
+        )
     if not len(dictionary):
         return lambda lemmas: [np.full((len(lemmas), 1), np.nan)] * len(_SPACES)
     bags, topics = list(map(dictionary.doc2bow, texts)), dataset.settings.topics
@@ -88,7 +90,7 @@ def lemma_chains(dataset: Dataset) -> Numbers:
     examples = []
     for example in dataset.examples:
         lemmas = example.annotation.lemmas
-        content = [[lemma for lemma in row if lemma not in STOP_WORDS] for row in lemmas]
+        content = [[lemma for lemma in row if lemma not in ENGLISH.stop_words] for row in lemmas]
         gaps = [chain_cohesion(lemmas), chain_cohesion(lemmas, shortest=2), chain_cohesion(content)]
         examples.append({column.name: np.append(own, np.nan) for column, own in zip(CHAIN_COLUMNS, gaps, strict=True)})
     return Numbers.of(CHAIN_COLUMNS, examples)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from speechseg.io.raw import FormatError, RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.readers.reader import Reader
 
 
 def recognises(data: Any) -> bool:
@@ -30,3 +31,6 @@ def read(data: Any) -> list[RawTranscript]:
         for word in words or [{"text": data.get("text")}]
     ]
     return [RawTranscript(without_lone_speaker(segments))]
+
+
+READER = Reader("AssemblyAI", (".json",), recognises, read, takes="json")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from speechseg.io.raw import RawTranscript, Segment, merge_channels, number, speaker_name, text_of
+from speechseg.io.readers.reader import Reader
 
 
 def recognises(data: Any) -> bool:
@@ -38,3 +39,6 @@ def _segments(channel: Any, speakers: dict[str, str]) -> list[Segment]:
                 Segment(text, number(item.get("start_time")), number(item.get("end_time")), speaker_name(label))
             )
     return segments
+
+
+READER = Reader("AWS Transcribe", (".json",), recognises, read, takes="json")

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from speechseg.io.raw import RawTranscript, Segment
 from speechseg.io.readers.labels import with_named_speakers
+from speechseg.io.readers.reader import Reader
 
 _CLOCK = r"(?:\d{1,6}:)?\d{1,3}:\d{1,2}(?:[.,:]\d{1,6})?"
 _TIMING = re.compile(rf"\s*+({_CLOCK})\s*+-{{1,3}}>\s*+({_CLOCK})")
@@ -33,13 +34,16 @@ class _Block:
     lines: list[str]
 
 
-def recognises(text: str) -> bool:
-    first_lines = [line for line in text[:4000].split("\n") if line.strip()][:12]
-    return text.lstrip().startswith("WEBVTT") or any(map(_TIMING.match, first_lines))
+def _is_vtt(text: str) -> bool:
+    return text.lstrip().startswith("WEBVTT")
+
+
+def _has_timing_lines(text: str) -> bool:
+    return any(map(_TIMING.match, [line for line in text[:4000].split("\n") if line.strip()][:12]))
 
 
 def read(text: str) -> list[RawTranscript]:
-    blocks = [block for block in _blocks(text, text.lstrip().startswith("WEBVTT")) if block.lines]
+    blocks = [block for block in _blocks(text, _is_vtt(text)) if block.lines]
     segments = [segment for block in _unrolled(blocks) for segment in _segments(block)]
     if not any(segment.speaker for segment in segments):
         segments = with_named_speakers(segments, labels_repeat=True)
@@ -137,3 +141,7 @@ def _unescaped(text: str) -> str:
 
 def _is_entity(candidate: str) -> bool:
     return candidate[1] == "#" or candidate[1:] in html5
+
+
+VTT_READER = Reader("WebVTT", (".vtt",), _is_vtt, read)
+SRT_READER = Reader("SRT", (".srt",), _has_timing_lines, read)

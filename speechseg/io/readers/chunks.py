@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from speechseg.io.raw import RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.readers.reader import Reader
 
 
 def recognises(data: Any) -> bool:
@@ -25,3 +26,6 @@ def read(data: Any) -> list[RawTranscript]:
         else:
             segments.append(Segment(text, start, end, speaker_name(chunk.get("speaker"))))
     return [RawTranscript(without_lone_speaker(segments))]
+
+
+READER = Reader("transformers", (".json",), recognises, read, takes="json")

@@ -7,6 +7,7 @@ from typing import Any
 
 from speechseg.core.document import WordProsody
 from speechseg.io.raw import RawTranscript, Segment, number, text_of
+from speechseg.io.readers.reader import Reader
 
 _BRACKETED = re.compile(r"\([^()]{1,60}\)|\[[^][]{1,60}\]|[♪♫]")
 _LEADING_LABEL = re.compile(r"^(?:[A-Z][\w.'’-]*\s?){1,4}:\s+(?=[\"“A-Z])")
@@ -44,3 +45,7 @@ def _document(record: Any, keep_marks: bool) -> RawTranscript:
         group=text_of(record.get("speaker")) or None,
         word_prosody=prosody,
     )
+
+
+READER = Reader("corpus", (".json",), recognises, read, takes="json")
+LINES_READER = Reader("corpus", (".jsonl",), recognises, read, takes="json")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from speechseg.io.raw import RawTranscript, Segment, merge_channels, number, speaker_name, text_of
+from speechseg.io.readers.reader import Reader
 
 
 def recognises(data: Any) -> bool:
@@ -32,3 +33,6 @@ def _segments(channel: Any, index: int, is_one_of_several: bool) -> list[Segment
         )
         for word in best.get("words") or [{"word": best.get("transcript")}]
     ]
+
+
+READER = Reader("Deepgram", (".json",), recognises, read, takes="json")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.core.document import Word
+from speechseg.core.transcript import Word
 from speechseg.io.raw import RawTranscript, Segment, aligner_label, number, text_of
 from speechseg.io.readers import plain
+from speechseg.io.readers.reader import Reader
 from speechseg.io.repair import repair
 from speechseg.text.matching import retime
 
@@ -24,7 +25,7 @@ def read(data: Any) -> list[RawTranscript]:
     written, breaks, _ = repair(plain.read(text_of(data["transcript"]))[0])
     if not written:
         return [RawTranscript([Segment(word.text, word.start, word.end) for word in timed], from_aligner=True)]
-    words, opening = retime([word.text for word in written], timed).words, set(breaks)
+    words, opening = retime(written, timed).words, set(breaks)
     return [
         RawTranscript(
             [
@@ -33,3 +34,6 @@ def read(data: Any) -> list[RawTranscript]:
             ]
         )
     ]
+
+
+READER = Reader("Gentle", (".json",), recognises, read, takes="json")

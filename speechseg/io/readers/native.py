@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.io.raw import FormatError, RawTranscript, Segment, number, text_of
+from speechseg.errors import check_version
+from speechseg.io.raw import RawTranscript, Segment, number, text_of
+from speechseg.io.readers.reader import Reader
 
 FORMAT = "speechseg-transcript"
 VERSION = 1
@@ -15,14 +17,23 @@ def recognises(data: Any) -> bool:
 
 
 def read(data: Any) -> list[RawTranscript]:
-    if data["version"] > VERSION:
-        raise FormatError(f"it has format version {data['version']}, from a later speechseg", "Upgrade speechseg.")
+    check_version("", data["version"], VERSION)
     segments = []
     for paragraph in data["paragraphs"]:
         speaker = text_of(paragraph.get("speaker")) or None
         words = [word for sentence in paragraph["sentences"] for word in sentence["words"]]
         segments += [
-            Segment(text_of(word["text"]), number(word.get("start")), number(word.get("end")), speaker, index == 0)
+            Segment(
+                text_of(word["text"]),
+                number(word.get("start")),
+                number(word.get("end")),
+                speaker,
+                index == 0,
+                word.get("space_after", True),
+            )
             for index, word in enumerate(words)
         ]
-    return [RawTranscript(segments)]
+    return [RawTranscript(segments, is_repaired=True)]
+
+
+READER = Reader("speechseg", (".json",), recognises, read, takes="json")

@@ -18,6 +18,7 @@ from speechseg.io.raw import (
     speaker_name,
     without_lone_speaker,
 )
+from speechseg.io.readers.reader import Reader
 
 _TIME = r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
 _CTM_LINE = re.compile(
@@ -96,3 +97,7 @@ def read_stm(text: str) -> list[RawTranscript]:
         )
         for name, segments in recordings.items()
     ]
+
+
+CTM_READER = Reader("CTM", (".ctm",), recognises_ctm, read_ctm)
+STM_READER = Reader("STM", (".stm",), recognises_stm, read_stm)

@@ -6,6 +6,7 @@ from statistics import median
 
 from speechseg.io.raw import RawTranscript, Segment
 from speechseg.io.readers.labels import with_named_speakers
+from speechseg.io.readers.reader import Reader
 
 _WIDER_THAN_ANY_WRAPPING = 200
 
@@ -20,3 +21,6 @@ def read(text: str) -> list[RawTranscript]:
         if line.strip()
     ]
     return [RawTranscript(with_named_speakers(segments))]
+
+
+READER = Reader("plain text", (".txt", ".lab"), lambda text: True, read, role="text")

@@ -6,6 +6,7 @@ from typing import Any
 
 from speechseg.io.raw import RawTranscript, Segment, number, text_of
 from speechseg.io.readers.labels import with_named_speakers
+from speechseg.io.readers.reader import Reader
 
 # Where the paragraphs lie in the transcript endpoint, the GraphQL answer and a talk page's data.
 _WRAPPERS = ("props", "pageProps", "transcriptData", "data", "translation")
@@ -30,3 +31,6 @@ def read(data: Any) -> list[RawTranscript]:
         for index, segment in enumerate(paragraph["cues"])
     ]
     return [RawTranscript(with_named_speakers(segments))]
+
+
+READER = Reader("TED", (".json",), recognises, read, takes="json")

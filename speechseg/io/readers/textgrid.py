@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from speechseg.io.raw import FormatError, RawTranscript, Segment, aligner_label, merge_channels, number
+from speechseg.io.readers.reader import Reader
 
+# praatio's parser is not used: it reads a short file that is cut off as whole, and fails on a text with "item [".
 # Praat reads only quoted strings and free-standing numbers; all else is comment. Both forms are alike in that.
 _TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|![^\n]*|(?<![^\s=])([-+]?[0-9.][-+0-9.eE]*+)(?!\S)')
 _WORD_TIER = re.compile(r"(?:^|[\W_])(?:words?|ort(?:-mau)?)(?:$|[\W_])", re.IGNORECASE)
@@ -84,3 +86,6 @@ def _interval_tiers(text: str) -> Iterator[_Tier]:
             yield _Tier(name, segments)
     if next(tokens, None) is not None:
         raise FormatError("this TextGrid holds more than its sizes say", "Correct the sizes, or export it again.")
+
+
+READER = Reader("TextGrid", (".textgrid",), recognises, read)

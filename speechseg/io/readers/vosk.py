@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from speechseg.io.raw import RawTranscript, Segment, number, text_of
+from speechseg.io.readers.reader import Reader
 
 
 def _results(data: Any) -> list[Any]:
@@ -33,3 +34,6 @@ def read(data: Any) -> list[RawTranscript]:
                 Segment(text_of(word.get("word", word.get("text"))), number(word.get("start")), number(word.get("end")))
             )
     return [RawTranscript(segments)]
+
+
+READER = Reader("Vosk", (".json",), recognises, read, takes="json")

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.core.document import Word
+from speechseg.core.transcript import Word
 from speechseg.io.raw import RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.readers.reader import Reader
 from speechseg.text.matching import retime
+from speechseg.text.tokens import as_words
 
 
 def recognises(data: Any) -> bool:
     if isinstance(data, list):
-        return bool(data) and isinstance(data[0], dict) and {"text", "start", "end"} <= data[0].keys()
+        keys = data[0].keys() if data and isinstance(data[0], dict) else set()
+        return {"text", "start", "end"} <= keys or {"text", "words"} <= keys or "word" in keys
     return "segments" in data or "word_segments" in data or ("text" in data and data.keys() <= _API_KEYS)
 
 
@@ -20,7 +23,7 @@ _API_KEYS = {"text", "task", "language", "duration", "words", "usage"}
 
 def read(data: Any) -> list[RawTranscript]:
     if isinstance(data, list):
-        parts = data
+        parts = [{"words": data}] if "word" in data[0] else data
     elif data.get("segments") and not data.get("words"):
         parts = data["segments"]
     else:
@@ -54,13 +57,17 @@ def timed_segments(
     """The words of `text`, which is the authority, on the times of its pieces."""
     if not text.strip() or all(piece.start is None for piece in pieces):
         return [Segment(text, start, end, speaker)]
-    words = retime(text.split(), pieces).words
+    words = retime(as_words(text), pieces).words
     return [
         Segment(
             word.text,
             start if index == 0 and word.start is None else word.start,
             end if index == len(words) - 1 and word.end is None else word.end,
             word.speaker,
+            space_after=None if index == len(words) - 1 else word.space_after,
         )
         for index, word in enumerate(words)
     ]
+
+
+READER = Reader("Whisper", (".json",), recognises, read, takes="json")

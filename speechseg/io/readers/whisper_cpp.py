@@ -5,12 +5,18 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from speechseg.core.document import Word
+from speechseg.core.transcript import Word
 from speechseg.io.raw import RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.readers.reader import Reader
 from speechseg.io.readers.whisper import timed_segments
 
 _CONTROL_TOKEN = re.compile(r"\[_[A-Z]+_?\d*\]|<\|.*\|>")
-_CONTINUES_PER_WORD = re.compile(r"[a-z.,?!;:'’%-]")
+_CONTINUES_WORD = re.compile(r"[a-z.,?!;:'’%-]")
+
+
+def cuts_characters(data: bytes) -> bool:
+    """It writes UTF-8, but a token may end inside a character. Its reader joins the bytes again."""
+    return b'"transcription"' in data and b'"tokens"' in data
 
 
 def recognises(data: Any) -> bool:
@@ -25,7 +31,7 @@ def read(data: Any) -> list[RawTranscript]:
     spaced = sum(part.text[:1].isspace() for part in parts) > len(parts) / 2
     joined: list[Word] = []
     for part in parts:
-        if joined and spaced and _CONTINUES_PER_WORD.match(part.text):
+        if joined and spaced and _CONTINUES_WORD.match(part.text):
             joined[-1] = Word(joined[-1].text + part.text, joined[-1].start, part.end, joined[-1].speaker)
         else:
             joined.append(part)
@@ -53,3 +59,6 @@ def _pieces(entries: Any) -> list[Word]:
             pieces.append(Word(decoded, start, number(offsets.get("to"), 0.001), speaker))
             pending = b""
     return pieces
+
+
+READER = Reader("whisper.cpp", (".json",), recognises, read, takes="json")

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from speechseg.core import limits
 from speechseg.io.raw import FormatError, RawTranscript, Segment, text_of
+from speechseg.io.readers.reader import Reader
 from speechseg.io.text import decode
 
 _HEADING = re.compile(r"^[ \t]*========,\d+,.*$", re.MULTILINE)
@@ -50,7 +51,7 @@ def read_archive(path: Path) -> Iterator[RawTranscript]:
             content = file.read(limits.MAX_TRANSCRIPT_BYTES + 1)
             limits.check_size(path, len(content))
             if recognises_727k(content[:200].decode(errors="replace")):
-                yield replace(read_727k(decode(content))[0], id=name)
+                yield replace(read_727k(decode(content).text)[0], id=name)
     except _ARCHIVE_FAULTS as error:
         raise FormatError("the archive is damaged or cut short", "Download it again.") from error
 
@@ -80,3 +81,7 @@ def _article(record: Any) -> RawTranscript:
     sections = (units[first:stop].decode("utf-16-le", "replace") for first, stop in pairwise(edges))
     segments = [Segment(text_of(section), opens_paragraph=True) for section in sections]
     return RawTranscript(segments, id=text_of(record.get("title") or record.get("id")) or None)
+
+
+WIKI727_READER = Reader("Wiki-727K", (), recognises_727k, read_727k)
+SECTIONS_READER = Reader("WikiSection", (".json",), recognises_sections, read_sections, takes="json")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from speechseg.io.raw import RawTranscript, Segment, number, span, text_of
+from speechseg.io.readers.reader import Reader
 
 
 def recognises_json3(data: Any) -> bool:
@@ -52,3 +53,7 @@ def read_api(data: Any) -> list[RawTranscript]:
         )
         for video, lines in enumerate(_transcripts(data), 1)
     ]
+
+
+JSON3_READER = Reader("YouTube json3", (".json3",), recognises_json3, read_json3, takes="json")
+API_READER = Reader("youtube-transcript-api", (".json",), recognises_api, read_api, takes="json")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from speechseg.core.document import Transcript
+from speechseg.core.transcript import Transcript
 from speechseg.errors import SpeechsegError
 from speechseg.io.writers import captions, chunks, markdown, native, page, plain, textgrid, word
 from speechseg.io.writers.extras import Extras

@@ -6,7 +6,8 @@ import html
 import re
 from collections.abc import Iterator
 
-from speechseg.core.document import Transcript
+from speechseg.core.transcript import Transcript
+from speechseg.io.writers.blocks import blocks
 from speechseg.io.writers.clock import clock, require_times
 from speechseg.io.writers.extras import Extras
 
@@ -19,7 +20,7 @@ _SRT_MARKUP = re.compile(r"<(?=/?[A-Za-z]|\d+:\d)|(?<=--)>|\{(?=\\)|\\(?=[NnHh])
 def _cues(transcript: Transcript, name: str, decimal_mark: str) -> Iterator[tuple[str, str]]:
     require_times(transcript, name)
     start = 0.0
-    for label, paragraph in zip(transcript.labels, transcript.paragraphs, strict=True):
+    for _, label, paragraph in blocks(transcript):
         start = max(start, paragraph.start or 0.0)
         end = max(paragraph.end or 0.0, start + _SHORTEST_CUE)
         yield f"{clock(start, decimal_mark)} --> {clock(end, decimal_mark)}", label + paragraph.text

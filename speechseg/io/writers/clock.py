@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from speechseg.core.document import Seconds, Transcript
+from speechseg.core.transcript import Seconds, Transcript
 from speechseg.errors import SpeechsegError
 
 
@@ -11,14 +11,6 @@ def clock(seconds: Seconds, decimal_mark: str | None = None) -> str:
     whole, milliseconds = divmod(round(seconds * 1000), 1000)
     text = f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}"
     return text if decimal_mark is None else f"{text}{decimal_mark}{milliseconds:03}"
-
-
-def stamps(transcript: Transcript, wanted: bool) -> list[str]:
-    """For each paragraph, "[00:01:23] " or nothing."""
-    return [
-        f"[{clock(paragraph.start)}] " if wanted and paragraph.start is not None else ""
-        for paragraph in transcript.paragraphs
-    ]
 
 
 def require_times(transcript: Transcript, format_name: str) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from speechseg.core.document import Transcript
-from speechseg.io.writers.clock import stamps
+from speechseg.core.transcript import Transcript
+from speechseg.io.writers.blocks import blocks
 from speechseg.io.writers.extras import Extras
 
 _ACTIVE_ANYWHERE = re.compile(r"[\\`*<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<=\])[(:]|(?<=\])\[")
@@ -18,5 +18,4 @@ def _escaped(text: str) -> str:
 
 
 def write(transcript: Transcript, extras: Extras) -> str:
-    rows = zip(stamps(transcript, extras.timestamps), transcript.labels, transcript.paragraphs, strict=True)
-    return "\n\n".join(stamp + _escaped(label + paragraph.text) for stamp, label, paragraph in rows) + "\n"
+    return "\n\n".join(block.stamp + _escaped(block.text) for block in blocks(transcript, extras.timestamps)) + "\n"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from speechseg.core.document import Sentence, Transcript
+from speechseg.core.transcript import Sentence, Transcript, Word
 from speechseg.io.readers.native import FORMAT, VERSION
 from speechseg.io.writers.extras import Extras
 
@@ -19,6 +19,7 @@ def record(transcript: Transcript) -> dict[str, Any]:
         "format": FORMAT,
         "version": VERSION,
         "id": transcript.id,
+        "language": transcript.language,
         "evidence": transcript.evidence,
         "paragraphs": [
             {
@@ -39,5 +40,11 @@ def _sentence(sentence: Sentence) -> dict[str, Any]:
         "end": sentence.end,
         "text": sentence.text,
         "break_probability": sentence.break_probability,
-        "words": [{"text": word.text, "start": word.start, "end": word.end} for word in sentence.words],
+        "words": list(map(_word, sentence.words)),
     }
+
+
+def _word(word: Word) -> dict[str, Any]:
+    return {"text": word.text, "start": word.start, "end": word.end} | (
+        {} if word.space_after else {"space_after": False}
+    )

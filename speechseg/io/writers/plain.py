@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from speechseg.core.document import Transcript
-from speechseg.io.writers.clock import stamps
+from speechseg.core.transcript import Transcript
+from speechseg.io.writers.blocks import blocks
 from speechseg.io.writers.extras import Extras
 
 
 def write(transcript: Transcript, extras: Extras) -> str:
-    rows = zip(stamps(transcript, extras.timestamps), transcript.labels, transcript.paragraphs, strict=True)
-    return "\n\n".join(stamp + label + paragraph.text for stamp, label, paragraph in rows) + "\n"
+    return "\n\n".join(block.stamp + block.text for block in blocks(transcript, extras.timestamps)) + "\n"

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TypeAlias
 
-from speechseg.core.document import Seconds, Transcript, Word
+from speechseg.core.transcript import Seconds, Transcript, Word, join_words
+from speechseg.io.writers.blocks import blocks
 from speechseg.io.writers.clock import require_times
 from speechseg.io.writers.extras import Extras
 
@@ -16,9 +17,8 @@ _SHORTEST = 0.001
 
 def write(transcript: Transcript, extras: Extras) -> str:
     require_times(transcript, "a TextGrid")
-    paragraphs = zip(transcript.labels, transcript.paragraphs, strict=True)
     tiers: dict[str, list[Interval]] = {
-        "paragraphs": [(paragraph.start, paragraph.end, label + paragraph.text) for label, paragraph in paragraphs],
+        "paragraphs": [(block.paragraph.start, block.paragraph.end, block.text) for block in blocks(transcript)],
         "sentences": [(sentence.start, sentence.end, sentence.text) for sentence in transcript.sentences],
     }
     for sentence in transcript.sentences:
@@ -49,43 +49,26 @@ def _word_intervals(words: Sequence[Word], start: Seconds | None, end: Seconds |
     starts = [next((word.start for word in run if word.start is not None), start) for run in runs]
     ends = [next((word.end for word in run[::-1] if word.end is not None), None) for run in runs]
     return [
-        (opens, following if closes is None else closes, " ".join(word.text for word in run))
+        (opens, following if closes is None else closes, join_words(run))
         for run, opens, closes, following in zip(runs, starts, ends, [*starts[1:], end], strict=True)
     ]
 
 
 def _tiled(intervals: Sequence[Interval]) -> list[tuple[Seconds, Seconds, str]]:
-    """Praat wants intervals of some length that follow one another without hole or overlap."""
+    """Praat wants intervals of some length that follow one another without overlap."""
     tiles, reached = [], 0.0
     for (start, end, text), (following, _, _) in zip(intervals, [*intervals[1:], (None, None, "")], strict=True):
         start = max(reached, round(start or 0.0, 6))
         end = min((time for time in (end, following) if time is not None), default=start)
-        if start > reached:
-            tiles.append((reached, start, ""))
         reached = round(max(end, start + _SHORTEST), 6)
         tiles.append((start, reached, text))
     return tiles
 
 
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
 def _serialised(tiers: dict[str, list[Interval]], duration: Seconds = 0.0) -> str:
+    from praatio.utilities.textgrid_io import getTextgridAsStr
+
     tiled = {name: _tiled(intervals) for name, intervals in tiers.items()}
-    total = max(duration, *(tiles[-1][1] for tiles in tiled.values()))
-    lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", "xmin = 0", f"xmax = {_number(total)}"]
-    lines += ["tiers? <exists>", f"size = {len(tiled)}", "item []:"]
-    for number, (name, tiles) in enumerate(tiled.items(), 1):
-        if tiles[-1][1] < total:
-            tiles.append((tiles[-1][1], total, ""))
-        head = ['class = "IntervalTier"', f"name = {_quoted(name)}", "xmin = 0", f"xmax = {_number(total)}"]
-        lines += [f"    item [{number}]:", *(" " * 8 + line for line in [*head, f"intervals: size = {len(tiles)}"])]
-        for index, (start, end, text) in enumerate(tiles, 1):
-            fields = (f"xmin = {_number(start)}", f"xmax = {_number(end)}", f"text = {_quoted(text)}")
-            lines += [f"        intervals [{index}]:", *(" " * 12 + field for field in fields)]
-    return "\n".join(lines) + "\n"
-
-
-def _number(seconds: Seconds) -> str:
-    return f"{seconds:.6f}".rstrip("0").rstrip(".")
+    span = {"xmin": 0, "xmax": max(duration, *(tiles[-1][1] for tiles in tiled.values()))}
+    entries = [{"class": "IntervalTier", "name": name, **span, "entries": tiles} for name, tiles in tiled.items()]
+    return str(getTextgridAsStr({**span, "tiers": entries}, "long_textgrid", includeBlankSpaces=True))

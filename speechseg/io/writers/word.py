@@ -5,8 +5,8 @@ from __future__ import annotations
 import io
 import zipfile
 
-from speechseg.core.document import Transcript
-from speechseg.io.writers.clock import stamps
+from speechseg.core.transcript import Transcript
+from speechseg.io.writers.blocks import blocks
 from speechseg.io.writers.extras import Extras
 
 
@@ -15,9 +15,7 @@ def write(transcript: Transcript, extras: Extras) -> bytes:
 
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
-    for stamp, label, paragraph in zip(
-        stamps(transcript, extras.timestamps), transcript.labels, transcript.paragraphs, strict=True
-    ):
+    for stamp, label, paragraph in blocks(transcript, extras.timestamps):
         block = document.add_paragraph(stamp)
         if label:
             block.add_run(label).bold = True

@@ -1,0 +1,35 @@
+"""The stages by name, in their usual order."""
+
+from __future__ import annotations
+
+from speechseg.pipeline.stage import Stage
+from speechseg.pipeline.stages.align import Align
+from speechseg.pipeline.stages.annotate import Annotate
+from speechseg.pipeline.stages.contours import ExtractContours
+from speechseg.pipeline.stages.encode import Encode
+from speechseg.pipeline.stages.explain import Explain
+from speechseg.pipeline.stages.features import ExtractFeatures
+from speechseg.pipeline.stages.language import DetectLanguage
+from speechseg.pipeline.stages.punctuate import Punctuate
+from speechseg.pipeline.stages.segment import Segment
+from speechseg.pipeline.stages.sentences import SplitSentences
+from speechseg.pipeline.stages.transcribe import Transcribe
+
+_ALL: tuple[type[Stage], ...] = (
+    Transcribe,
+    DetectLanguage,
+    Align,
+    Punctuate,
+    SplitSentences,
+    ExtractContours,
+    ExtractFeatures,
+    Annotate,
+    Encode,
+    Segment,
+    Explain,
+)
+STAGES = {stage.name: stage for stage in _ALL}
+SEGMENTING = tuple(name for name in STAGES if name != Annotate.name)
+"""What the commands and the Python functions run."""
+MEASURING = SEGMENTING[: SEGMENTING.index(Segment.name)]
+"""What gives the fusion its inputs."""

@@ -2,64 +2,69 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from speechseg.batch.config import JobConfig
+from speechseg.batch.config import JobConfig, nothing
 from speechseg.batch.executors import run_each
 from speechseg.batch.progress import progress
-from speechseg.batch.runner import Batch
-from speechseg.batch.tables import as_example, lacking_parts
-from speechseg.cli.terminal import emit, say
+from speechseg.batch.tables import as_example, lacking_parts, lacking_warning
 from speechseg.core.digests import digest, file_digest
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.metrics import METRICS, Counts, report
 from speechseg.evaluation.splits import speaker_folds
 from speechseg.featurizers.sets.catalogue import parts_of
 from speechseg.featurizers.sets.dataset import Example
-from speechseg.io.atomic import write_atomically
 from speechseg.pipeline.cache import Cache
+from speechseg.pipeline.runner import Pipeline
 from speechseg.text.annotation import Annotator
 from speechseg.workflows.lai.fold import Fold, run_fold
 from speechseg.workflows.lai.rows import PUBLISHED, Row, plan_rows
 from speechseg.workflows.lai.tables import tables
+from speechseg.workflows.pipelines import recording_stages
 from speechseg.workflows.recipe import Recipe
-from speechseg.workflows.workspace import open_corpus, with_references
+from speechseg.workflows.workspace import Outcome, open_corpus, with_references
 
+_log = logging.getLogger(__name__)
 _MIN_SPEAKERS = 3
 _MIN_SHARE_MEASURED = 0.5
 
 
-def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
+def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Outcome:
     annotator = Annotator.find(recipe.linguistics.stanza_models)
-    sources = open_corpus(recipe).sources
-    returns = frozenset(["table", "annotation"] if "crossvalidate" in stages else [])
-    plan = JobConfig(stages, recipe.learning_options, None, recipe.cache_folder, refresh, returns, annotator=annotator)
-    batch = Batch(recipe.jobs, recipe.scheduler, warns=False)
-    results = list(batch.run(sources, plan, "measure"))
+    workspace, jobs = open_corpus(recipe, warns=False)
+    pipeline = Pipeline.of(recipe.learning_options, recording_stages(stages), annotator=annotator)
     if "crossvalidate" not in stages:
-        return not batch.failed
-    examples = list(map(as_example, with_references(results, recipe)))
+        list(
+            workspace.batch.run(
+                jobs, JobConfig(pipeline, nothing, cache=recipe.cache_folder, refresh=refresh), "measure"
+            )
+        )
+        return workspace.finish()
+    config = JobConfig(pipeline, as_example, cache=recipe.cache_folder, refresh=refresh)
+    examples = with_references(list(workspace.batch.values(jobs, config, "measure")), recipe)
 
-    lacking = lacking_parts(parts_of(recipe.lai.sets), annotator, lambda text: say(f"warning: {text}"))
+    lacking = lacking_parts(parts_of(recipe.lai.sets), annotator)
+    if warning := lacking_warning(lacking):
+        _log.warning("%s", warning)
     for part, column, reason in (("timing", "duration", "times"), ("contours", "f0_mean", "audio")):
         measured = sum(example.table[column].notna().any() for example in examples)
         if measured < _MIN_SHARE_MEASURED * len(examples):
             lacking[part] = f"{reason} for only {measured} of {len(examples)} documents"
-            say(f"warning: skipping the rows that need {reason}, as there is {lacking[part]}")
+            _log.warning("skipping the rows that need %s, as there is %s", reason, lacking[part])
     rows = plan_rows(recipe.lai, lacking)
     folds = _folds(recipe, examples, [row for row in rows if not row.is_skipped], refresh)
-    counts = _crossvalidate(recipe, folds)
-    if "tables" in stages:
-        table = pd.DataFrame([_scored(row, counts.get(row)) for row in rows]).astype({"documents": "Int64"})
-        page = tables(table, _about(examples, len(folds), annotator))
-        write_atomically(recipe.out_folder / "results.csv", table.to_csv(index=False, lineterminator="\n"))
-        write_atomically(recipe.out_folder / "tables.md", page)
-        emit(page)
-        say(f"The results are in {recipe.out}")
-    return not batch.failed
+    counts = _cross_validate(recipe, folds)
+    if "tables" not in stages:
+        return workspace.finish()
+    table = pd.DataFrame([_scored(row, counts.get(row)) for row in rows]).astype({"documents": "Int64"})
+    page = tables(table, _about(examples, len(folds), annotator))
+    workspace.write({"results.csv": table.to_csv(index=False, lineterminator="\n"), "tables.md": page})
+    _log.info("The results are in %s", recipe.out)
+    return workspace.finish(page)
 
 
 def _folds(recipe: Recipe, examples: Sequence[Example], rows: Sequence[Row], refresh: frozenset[str]) -> list[Fold]:
@@ -72,7 +77,7 @@ def _folds(recipe: Recipe, examples: Sequence[Example], rows: Sequence[Row], ref
     # Two folds must leave two speakers outside each, to train and to validate.
     count = max(count, _MIN_SPEAKERS) if speakers < 2 * _MIN_SPEAKERS else count
     if count != recipe.folds:
-        say(f"warning: there are {speakers} speakers, so there are {count} folds")
+        _log.warning("there are %d speakers, so there are %d folds", speakers, count)
     contents = [[pd.util.hash_pandas_object(example.table).tolist(), vars(example.annotation)] for example in examples]
     own_model = recipe.linguistics.language_model and file_digest(Path(recipe.linguistics.language_model).expanduser())
     key = digest(contents, recipe.linguistics.model_dump(exclude={"stanza_models"}), own_model, recipe.seed)
@@ -83,7 +88,7 @@ def _folds(recipe: Recipe, examples: Sequence[Example], rows: Sequence[Row], ref
     ]
 
 
-def _crossvalidate(recipe: Recipe, folds: Sequence[Fold]) -> dict[Row, list[Counts]]:
+def _cross_validate(recipe: Recipe, folds: Sequence[Fold]) -> dict[Row, list[Counts]]:
     counts: dict[Row, list[Counts]] = {row: [] for row in folds[0].rows}
     with progress("cross-validate") as advance:
         for done, outcome in enumerate(run_each(run_fold, folds, recipe.jobs, recipe.scheduler), 1):
@@ -92,7 +97,7 @@ def _crossvalidate(recipe: Recipe, folds: Sequence[Fold]) -> dict[Row, list[Coun
             for own, tested in zip(counts.values(), outcome, strict=True):
                 own += tested
             advance(done / len(folds), "")
-            say(f"fold {done} of {len(folds)} is done")
+            _log.info("fold %d of %d is done", done, len(folds))
     return counts
 
 

@@ -16,10 +16,10 @@ from speechseg.evaluation.splits import Role
 from speechseg.featurizers.coherence import BLOCK, block_similarity, vector_similarity
 from speechseg.featurizers.sets.catalogue import PARTS, SETS
 from speechseg.featurizers.sets.dataset import Dataset, Example, FeatureMatrix
+from speechseg.lang.english import ENGLISH
 from speechseg.models.baselines import bayes_seg, text_tiling
 from speechseg.pipeline.cache import JSON, Cache
 from speechseg.settings import Linguistics
-from speechseg.text.tokens import STOP_WORDS
 from speechseg.workflows.lai.blstm import blstm
 from speechseg.workflows.lai.classifiers import Inputs, adaboost, svm
 from speechseg.workflows.lai.rows import BASELINES, Row
@@ -57,8 +57,8 @@ def run_fold(fold: Fold) -> list[list[Counts]]:
 class _Trial:
     def __init__(self, fold: Fold) -> None:
         self._fold = fold
-        self._study = Dataset(fold.examples, [role == "train" for role in fold.roles], fold.linguistics, fold.seed)
-        self._blocks: dict[str, FeatureMatrix] = {}
+        self._dataset = Dataset(fold.examples, [role == "train" for role in fold.roles], fold.linguistics, fold.seed)
+        self._matrices: dict[str, FeatureMatrix] = {}
         sizes = [len(example.table) for example in fold.examples]
         self._edges = np.cumsum([0, *sizes])
         self._talks = np.repeat(np.arange(len(sizes)), sizes)
@@ -84,9 +84,9 @@ class _Trial:
 
     def _inputs(self, parts: Iterable[str]) -> Inputs:
         for part in (parts := list(parts)):
-            if part not in self._blocks:
-                self._blocks[part] = PARTS[part].measure(self._study)
-        return Inputs.of([self._blocks[part] for part in parts], self._training)
+            if part not in self._matrices:
+                self._matrices[part] = PARTS[part].extract(self._dataset)
+        return Inputs.of([self._matrices[part] for part in parts], self._training)
 
     def test(self, row: Row) -> list[Counts]:
         if (row.model, row.features) in BASELINES:
@@ -122,7 +122,7 @@ class _Trial:
         vectors = self._inputs(row.parts or ["chains"]).numbers if row.features != "bow" else np.zeros((0, 0))
         for example, gaps in self._gaps("test").items():
             lemmas = self._fold.examples[example].annotation.lemmas
-            content = [[lemma for lemma in sentence if lemma not in STOP_WORDS] for sentence in lemmas]
+            content = [[lemma for lemma in sentence if lemma not in ENGLISH.stop_words] for sentence in lemmas]
             if row.model == "bayesseg":
                 breaks[gaps] = bayes_seg(content)
             elif row.features == "bow":

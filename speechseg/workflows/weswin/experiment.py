@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,29 +14,30 @@ import numpy as np
 import pandas as pd
 
 from speechseg.batch.progress import progress, reporter
-from speechseg.cli.terminal import emit, say
 from speechseg.core.digests import digest
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.splits import speaker_folds
 from speechseg.featurizers.export import escape_csv_formulas
-from speechseg.io.atomic import write_atomically
 from speechseg.io.discovery import find_recordings, split_of
 from speechseg.models.baselines import pooled_similarity
 from speechseg.models.encoder import Encoder
-from speechseg.models.model import load_model
+from speechseg.models.registry import ModelChoice
+from speechseg.models.runtime import thread_count
 from speechseg.models.weighting import EdgeLoss
 from speechseg.pipeline.cache import JSON, Cache
-from speechseg.training.encoder import one_thread_a_call, train_encoder
+from speechseg.training.encoder import train_encoder
 from speechseg.training.examples import LabelledText
-from speechseg.training.loop import begin_round, training_device
+from speechseg.training.gradients import one_thread_a_call
+from speechseg.training.loop import TrainingRun, begin_round, training_device
 from speechseg.workflows.corpora import labelled_documents
 from speechseg.workflows.recipe import Recipe
 from speechseg.workflows.weswin.embeddings import Embedder
 from speechseg.workflows.weswin.figures import figures
 from speechseg.workflows.weswin.search import best_threshold, counts_above, search
 from speechseg.workflows.weswin.tables import BASELINE, named, page, result_rows, scored
-from speechseg.workflows.workspace import corpus_root, prepare_output
+from speechseg.workflows.workspace import Outcome, Workspace, corpus_root
 
+_log = logging.getLogger(__name__)
 _VERSION = 1
 
 
@@ -48,14 +50,14 @@ class _Splits:
     @classmethod
     def read(cls, root: Path, recipe: Recipe) -> _Splits:
         """As the corpus is divided, or else 80/10/10 by speaker."""
-        recordings = find_recordings([root], skip=recipe.out_folder)
+        recordings = find_recordings([root], recipe.out_folder)
         names = ("train", "dev", "test")
         divided = [[one for one in recordings if split_of(one) == name] for name in names]
         if all(divided[1:]):
             divided[0] = divided[0] if recipe.weswin.backbones else []
-            parts = [list(labelled_documents(part, recipe.limit)) for part in divided]
+            parts = [list(labelled_documents(part, recipe)) for part in divided]
         else:
-            documents = list(labelled_documents(recordings, recipe.limit))
+            documents = list(labelled_documents(recordings, recipe))
             groups = [document.group or document.id for document in documents]
             groups = groups if len(set(groups)) >= 3 else [document.id for document in documents]
             roles = speaker_folds(groups, min(10, len(set(groups))), recipe.seed)[0] if len(groups) >= 3 else []
@@ -76,12 +78,12 @@ class _Splits:
         return digest(_VERSION, list(map(vars, self.dev)), list(map(vars, self.test)))
 
 
-def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> bool:
+def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Outcome:
     root, cache = corpus_root(recipe), Cache(recipe.cache_folder, refresh)
     splits = _Splits.read(root, recipe)
-    prepare_output(recipe, root)
+    workspace = Workspace.open(recipe, root)
     about = f"{len(splits.train)} documents to train, {len(splits.dev)} for dev and {len(splits.test)} for test."
-    say(about)
+    _log.info("%s", about)
     found = {}
     with one_thread_a_call():
         for name, key, encoder in _encoders(recipe, splits, cache) if "backbones" in stages else ():
@@ -90,7 +92,7 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> boo
                     searched = partial(search, encoder, splits.dev, splits.test, recipe.weswin.strides, advance)
                     found[name] = _kept(cache, [key, splits.scoring_key, recipe.weswin.strides], searched)
     if "figures" not in stages:
-        return True
+        return workspace.finish()
 
     results = pd.DataFrame([row for name, own in found.items() for row in result_rows(name, own["tested"])])
     edge_losses = {name: EdgeLoss(**own["edge_loss"]) for name, own in found.items()}
@@ -101,12 +103,10 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> boo
     trials = pd.DataFrame([{"model": name, **named(trial)} for name, own in found.items() for trial in own["trials"]])
     for name, table in (("results.csv", results), ("search.csv", trials)):
         files[name] = escape_csv_formulas(table.convert_dtypes()).to_csv(index=False, lineterminator="\n")
-    files["tables.md"] = page(results, about)
-    for name, content in files.items():
-        write_atomically(recipe.out_folder / name, content)
-    emit(files["tables.md"])
-    say(f"The results are in {recipe.out}")
-    return True
+    files["tables.md"] = tables = page(results, about)
+    workspace.write(files)
+    _log.info("The results are in %s", recipe.out)
+    return workspace.finish(tables)
 
 
 def _kept(cache: Cache, key: object, compute: Callable[[], dict[str, Any]]) -> Any:
@@ -116,8 +116,8 @@ def _kept(cache: Cache, key: object, compute: Callable[[], dict[str, Any]]) -> A
 def _encoders(recipe: Recipe, splits: _Splits, cache: Cache) -> Iterator[tuple[str, object, Encoder]]:
     """Each with its name, and a key of what it was made from."""
     if not recipe.weswin.backbones:
-        model = load_model(recipe.options.model, recipe.device)
-        yield Path(model.manifest.encoder.base).name + " (int8)", model.identities["encoder"], model.encoder
+        model = ModelChoice.of(recipe.model, recipe.device).for_language(recipe.language or "en")
+        yield Path(model.manifest.encoder.base).name + " (int8)", model.text_identity, model.encoder
         return
     earlier, device = recipe.weswin.pretraining_corpus, training_device(recipe.train.device)
     rounds = [_Splits.read(Path(earlier).expanduser(), recipe), splits] if earlier else [splits]
@@ -132,9 +132,10 @@ def _encoders(recipe: Recipe, splits: _Splits, cache: Cache) -> Iterator[tuple[s
             if before:
                 begin_round(before, folder)
             with reporter(name) as progressed:
-                trained = train_encoder([corpus.train], [1], settings, recipe.seed, folder, device, progressed)
+                run = TrainingRun(recipe.seed, folder, device, recipe.jobs or thread_count(), progressed)
+                trained = train_encoder([corpus.train], [1], settings, run)
             before = folder
-        say(f"{name}: trained for {trained.steps} steps")
+        _log.info("%s: trained for %d steps", name, trained.steps)
         yield trained.encoder.manifest.base, [folder.name, trained.steps], trained.encoder
 
 

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from speechseg.core.arrays import Floats, sigmoid
+from speechseg.core.layers import Encoded
 from speechseg.evaluation.metrics import Counts, count
-from speechseg.models.encoder import Encoded, Encoder
+from speechseg.models.encoder import Encoder
 from speechseg.models.runtime import thread_count
 from speechseg.models.windows import Window
 from speechseg.settings import WindowSettings
@@ -40,7 +41,7 @@ class _Read:
 
         def timed(window: Window) -> None:
             began = time.perf_counter()
-            encoded = encoder.read(tokens, window)
+            encoded = encoder.forward(tokens, window)
             read.seconds[window] = time.perf_counter() - began
             read.windows[window] = Encoded(encoded.logits, encoded.states[:, :0])
 
@@ -50,8 +51,8 @@ class _Read:
 
     def probabilities(self, encoder: Encoder, settings: WindowSettings) -> Floats:
         """The last sentence is left out."""
-        readings = [(window, self.windows[window]) for window in self.plans[settings.stride]]
-        return sigmoid(encoder.combine(readings, settings).logits[:-1])
+        outputs = [(window, self.windows[window]) for window in self.plans[settings.stride]]
+        return sigmoid(encoder.combine(outputs, settings).logits[:-1])
 
 
 def best_threshold(texts: Sequence[LabelledText], values: Sequence[Floats], thresholds: Floats) -> tuple[float, float]:

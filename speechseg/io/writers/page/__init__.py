@@ -9,7 +9,7 @@ from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
-from speechseg.core.document import Transcript
+from speechseg.core.transcript import Transcript
 from speechseg.io.writers import native
 from speechseg.io.writers.extras import Extras
 

@@ -1,0 +1,85 @@
+"""Documents and settings from a Python caller's arguments."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from speechseg.audio.sources import AudioLike, audio_source
+from speechseg.batch.jobs import each_job, read_transcripts, with_audio
+from speechseg.core.document import Document
+from speechseg.errors import SpeechsegError, SpeechsegWarning
+from speechseg.io.discovery import find_recordings
+from speechseg.io.objects import documents_from_object, documents_from_text
+from speechseg.io.reading import ReadSettings
+from speechseg.settings import Options, checked
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = PathLike | Iterable[Any] | object
+"""Paths, or a transcript in memory."""
+
+
+def options_of(**values: Any) -> Options:
+    given = {key: value for key, value in values.items() if value is not None and value != ""}
+    return checked(
+        Options, {key: os.fspath(v) if isinstance(v, os.PathLike) else v for key, v in given.items()}, "speechseg"
+    )
+
+
+def documents_of(source: Source, text: str | None, audio: AudioLike | None, options: Options) -> Iterator[Document]:
+    if source is not None and text is not None:
+        raise SpeechsegError("speechseg", "it takes a source or a text, and not both", "Leave one of them out.")
+    if source is None and text is None and audio is None:
+        raise SpeechsegError("speechseg", "no input was given", "Pass a path, a recogniser's result, or text=.")
+    sound = None if audio is None else audio_source(audio)
+    if source is None and text is None and isinstance(audio, str | os.PathLike):
+        source = audio
+    if isinstance(source, Iterator | set | frozenset):
+        source = list(source)
+
+    if text is not None:
+        yield from with_audio(documents_from_text(text), "text", sound)
+    elif source is None:
+        yield from with_audio([], "audio", sound)
+    elif (paths := _paths(source)) is None:
+        yield from with_audio(documents_from_object(source), "transcript", sound)
+    else:
+        settings = ReadSettings(options.encoding)
+        jobs = list(each_job(find_recordings(paths), settings))
+        if sound and len(jobs) > 1:
+            raise SpeechsegError(paths[0], "it holds several recordings, and audio= is of one", "Leave audio= out.")
+        for job in jobs:
+            yield from with_audio(
+                read_transcripts(job, settings), job.name, (sound or job.audio) if options.use_audio else None
+            )
+
+
+def warn(*messages: str | None) -> None:
+    """At the first caller outside speechseg."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("speechseg."):
+        frame, level = frame.f_back, level + 1
+    for message in filter(None, messages):
+        warnings.warn(message, SpeechsegWarning, stacklevel=level)
+
+
+def _paths(source: Any) -> list[Path] | None:
+    if isinstance(source, str | os.PathLike):
+        given = [source]
+    elif isinstance(source, Mapping | bytes) or not hasattr(source, "__len__") or not isinstance(source, Iterable):
+        return None
+    else:
+        given = list(source)
+    if not given or not all(isinstance(one, str | os.PathLike) for one in given):
+        return None
+    paths = [os.fspath(one) for one in given]
+    if not all(paths):
+        raise SpeechsegError("speechseg", "no input was given", "Pass a file or a folder.")
+    for path in paths:
+        if (path.count(" ") > 8 or "\n" in path or len(path) > 4096) and not os.path.exists(path):
+            raise SpeechsegError(f"{path[:40]}...", "there is no such file", "To paragraph a string, pass it as text=.")
+    return [Path(path).expanduser() for path in paths]

@@ -1,0 +1,63 @@
+"""One job from start to end: read, run the pipeline, write."""
+
+from __future__ import annotations
+
+from speechseg.batch.config import JobConfig, JobResult, Result, Value
+from speechseg.batch.jobs import Job, read_transcripts, with_audio
+from speechseg.core.digests import digest
+from speechseg.core.document import Document
+from speechseg.io.reading import ReadSettings
+from speechseg.pipeline.cache import Cache
+from speechseg.pipeline.codecs import DOCUMENTS
+from speechseg.pipeline.runner import Pipeline
+from speechseg.version import __version__
+
+# Raise it when a change to a reader alters its result.
+_READ_VERSION = 2
+
+
+def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
+    if job.fault:
+        raise job.fault
+    options, output = config.pipeline.options, config.output
+    done_key = None
+    if output:
+        output.check_targets(job.name)
+        if output.skips_done:
+            audio = job.audio.digest if job.audio and options.use_audio else None
+            done_key = digest(job.text_key, audio, _identity(config.pipeline))
+            if output.is_done(job.name, done_key):
+                return JobResult([], is_skipped=True)
+
+    cache = Cache(config.cache, config.refresh)
+
+    def read() -> list[Document]:
+        return read_transcripts(job, ReadSettings(options.encoding))
+
+    has_files = job.recording.timed or job.recording.texts
+    documents = (
+        cache.fetch("read", lambda: [_READ_VERSION, job.text_key, options.encoding], DOCUMENTS, read)
+        if has_files
+        else read()
+    )
+    results, wants_aligner = [], False
+    for given in with_audio(documents, job.name, job.audio if options.use_audio else None):
+        document = config.pipeline(given, cache)
+        document = document.with_warnings(*filter(None, (check(document) for check in config.checks)))
+        wants_aligner |= document.audio is not None and not document.is_timed
+        written, kept = output.write(document, config.pipeline, job) if output else ([], [])
+        warning = document.with_warnings(*map(str, kept)).warning
+        results.append(Result(document.id, config.collect(document), warning, written, kept))
+    if output and done_key and all(kept.is_input for result in results for kept in result.kept):
+        output.record_done(job.name, done_key, [path for result in results for path in result.written], wants_aligner)
+    return JobResult(results, cache.computed)
+
+
+def _identity(pipeline: Pipeline) -> object:
+    """All that a result depends on beside its recording. Which extras are installed is not part of it."""
+    resources = pipeline.resources
+    return [
+        [__version__, _READ_VERSION, [[stage.name, stage.version] for stage in pipeline.stages]],
+        [resources.options.model_dump(exclude={"model"}), resources.formats],
+        [model.identity for model in resources.models.candidates],
+    ]

@@ -1,0 +1,121 @@
+"""Recognising a transcript by its content, and reading it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from speechseg.core import limits
+from speechseg.errors import SpeechsegError
+from speechseg.io.raw import FormatError, RawTranscript, naming
+from speechseg.io.readers import READERS, corpus, plain, whisper_cpp, wikipedia
+from speechseg.io.text import Decoded, clean_text, decode, opened, parse_json, read_bytes
+
+_JSON_OPENING = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+["}]')
+_MARKUP_OPENING = re.compile(r"\s*+(?:%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<tt\b|\[Script Info\])", re.IGNORECASE)
+_WRONG_SHAPE = (KeyError, IndexError, TypeError, AttributeError, ValueError)
+
+
+@dataclass(frozen=True)
+class ReadSettings:
+    encoding: str | None = None
+    keep_marks: bool = True
+    """False drops "(Applause)" and speaker labels, from the corpus layout alone."""
+
+
+AS_WRITTEN = ReadSettings()
+
+
+def is_corpus(path: Path) -> bool:
+    """A document a line, or an archive of them. Vosk's results come as JSON lines too, but are one recording."""
+    if wikipedia.is_archive(path):
+        return True
+    if not path.name.lower().endswith((".jsonl", ".jsonl.gz")):
+        return False
+    try:
+        with opened(path) as stream:
+            opening = stream.read(4096).lstrip().partition(b"\n")[0]
+    except SpeechsegError:
+        return True  # Reading it will give the reason.
+    return b'"paragraphs"' in opening and b"\r{" not in opening and not opening.startswith(b"[")
+
+
+def timed_format(text: str) -> str | None:
+    """The name of the timed text format that this looks like."""
+    timed = (reader for reader in READERS if reader.takes == "text" and reader.role == "timed")
+    return next((reader.name for reader in timed if reader.recognises(text)), None)
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(_JSON_OPENING.match(text))
+
+
+def read_file(path: Path, settings: ReadSettings = AS_WRITTEN) -> Iterator[RawTranscript]:
+    """The recordings in a file."""
+    with naming(path):
+        if wikipedia.is_archive(path):
+            yield from wikipedia.read_archive(path)
+        elif is_corpus(path):
+            yield from _read_corpus(path, settings)
+        else:
+            yield from read_content(read_bytes(path), path.suffix.lower(), settings)
+
+
+def read_content(data: bytes, suffix: str = "", settings: ReadSettings = AS_WRITTEN) -> list[RawTranscript]:
+    if whisper_cpp.cuts_characters(data):
+        decoded = Decoded(clean_text(data.decode(errors="surrogateescape")))
+    else:
+        decoded = decode(data, settings.encoding)
+    raws = _read_text(decoded.text, suffix, settings)
+    return [replace(raw, warnings=(*decoded.warnings, *raw.warnings)) for raw in raws]
+
+
+def read_json(data: Any, settings: ReadSettings = AS_WRITTEN) -> list[RawTranscript]:
+    readers, name = [reader for reader in READERS if reader.takes == "json"], "transcript"
+    try:
+        for reader in readers if isinstance(data, list | dict) else ():
+            if reader.recognises(data):
+                name = reader.name
+                return corpus.read(data, settings.keep_marks) if reader is corpus.READER else reader.read(data)
+    except _WRONG_SHAPE as error:
+        fault = f"an entry lacks {error}" if isinstance(error, KeyError) else "an entry has the wrong shape"
+        raise FormatError(f"it looks like {name} JSON, but {fault}") from error
+    raise FormatError(
+        "its JSON is in no layout that speechseg knows",
+        f"Give the output of one of: {', '.join(dict.fromkeys(reader.name for reader in readers))}.",
+    )
+
+
+def _read_text(text: str, suffix: str, settings: ReadSettings) -> list[RawTranscript]:
+    if not text.strip():
+        raise FormatError("the file is empty", "Check that the program that made it ran to its end.")
+    if looks_like_json(text) or (suffix.startswith(".json") and text.lstrip()[0] in "[{"):
+        return read_json(parse_json(text), settings)
+    # The name only breaks ties: a line can fit both CTM and STM.
+    for reader in sorted(READERS, key=lambda reader: suffix not in reader.suffixes):
+        if reader.takes == "text" and reader is not plain.READER and reader.recognises(text):
+            return reader.read(text)
+    if _MARKUP_OPENING.match(text):
+        raise FormatError("it is a document or markup, not a transcript", "Save it as plain text, SRT or WebVTT.")
+    if named := next((reader for reader in READERS if suffix in reader.suffixes and reader.role == "timed"), None):
+        raise FormatError(
+            f"it is named as {'JSON' if named.takes == 'json' else named.name}, but is not",
+            "Export it again or, if it is plain text, name it .txt.",
+        )
+    return plain.read(text)
+
+
+def _read_corpus(path: Path, settings: ReadSettings) -> Iterator[RawTranscript]:
+    """A line at a time, so that the size limit is a document's and not the corpus's."""
+    with opened(path) as stream:
+        for line_number, line in enumerate(iter(partial(stream.readline, limits.MAX_TRANSCRIPT_BYTES + 1), b""), 1):
+            limits.check_size(path, len(line))
+            try:
+                yield from read_content(line, ".jsonl", settings) if line.strip() else ()
+            except FormatError as error:
+                cause = re.sub(r"line \d+, ", "", error.cause)
+                raise FormatError(f"line {line_number}: {cause}", error.cure) from error

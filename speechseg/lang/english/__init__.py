@@ -1,0 +1,62 @@
+"""English. The models of format version 1 were trained with these very rules."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from importlib.resources import files
+
+from speechseg.lang.language import Language
+
+
+def _word_list(name: str) -> tuple[str, ...]:
+    lines = files(__name__).joinpath(name).read_text(encoding="utf-8").splitlines()
+    entries = (entry.strip() for line in lines if not line.startswith("#") for entry in line.split(","))
+    return tuple(filter(None, entries))
+
+
+_STOP_WORDS = frozenset(_word_list("stop_words.txt"))
+_ENDINGS = (("ies", "y"), ("ied", "y"), ("sses", "ss"), ("ing", ""), ("ed", ""), ("ly", ""), ("s", ""))
+_TITLES = frozenset(
+    "mr mrs ms dr st prof jr sr mt vs rev hon gen sen rep gov lt col sgt capt messrs cf approx".split()  # noqa: SIM905
+)
+_BEFORE_NUMBER = frozenset("fig eq vol pp ch jan feb aug sept oct nov dec".split())  # noqa: SIM905
+_INITIALS = re.compile(r"[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Ph\.D")
+_SOUNDS = (
+    *("applau", "laugh", "music", "cheer", "inaudible", "unintelligible", "indistinct", "crosstalk", "silence"),
+    *("noise", "cough", "sigh", "chuckl", "clap", r"sing(?:s|ing)\b", "video", "audio", "audience", "pause"),
+    *("interposing", "clears throat"),
+)
+
+
+def _is_abbreviation(word: str, following: str) -> bool:
+    stem = word.removesuffix(".")
+    if stem.lower() in _BEFORE_NUMBER:
+        return following[:1].isdigit()
+    return stem.lower() in _TITLES or bool(_INITIALS.fullmatch(stem))
+
+
+@lru_cache(maxsize=100_000)
+def _stem(token: str) -> str:
+    """One key for "move", "moves", "moved" and "moving"."""
+    token = token.removesuffix("'s")
+    if token in _STOP_WORDS:
+        return token
+    for ending, replacement in _ENDINGS:
+        if token.endswith(ending) and len(token) - len(ending) >= 3 and not token.endswith(("ss", "us", "is")):
+            token = token.removesuffix(ending) + replacement
+            if ending in ("ing", "ed") and token[-1] == token[-2] and token[-1] not in "ls":
+                token = token[:-1]
+            break
+    return token.removesuffix("e") if len(token) > 3 else token
+
+
+ENGLISH = Language(
+    "en",
+    "English",
+    stop_words=_STOP_WORDS,
+    cue_phrases=_word_list("cue_phrases.txt"),
+    sound_words=_SOUNDS,
+    abbreviation_rule=_is_abbreviation,
+    stemmer=_stem,
+)

@@ -1,0 +1,49 @@
+"""A language as data. What a language leaves out is a default that suits any script."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    """ISO 639-1, where it has one."""
+    name: str
+    final_marks: str = ""
+    """Marks that end a sentence beside Unicode's sentence terminals."""
+    comma: str = ","
+    full_stop: str = "."
+    question_mark: str = "?"
+    question_opener: str = ""
+    stop_words: frozenset[str] = frozenset()
+    cue_phrases: tuple[str, ...] = ()
+    sound_words: tuple[str, ...] = ()
+    """Patterns for what captions write in brackets about a sound, such as "applau"."""
+    abbreviation_rule: Callable[[str, str], bool] | None = None
+    """In place of sentencex's lists."""
+    stemmer: Callable[[str], str] | None = None
+    """In place of the Snowball stemmer of the language's name."""
+
+    def is_abbreviation(self, word: str, following: str) -> bool:
+        """Whether the full stop that ends `word` leaves the sentence open."""
+        if self.abbreviation_rule:
+            return self.abbreviation_rule(word, following)
+        import sentencex
+
+        return len(sentencex.segment(self.code, f"{word} {following[:1].upper()}{following[1:]}")) < 2
+
+    def stem(self, token: str) -> str:
+        return (self.stemmer or _snowball(self.name.lower()))(token)
+
+
+@cache
+def _snowball(name: str) -> Callable[[str], str]:
+    import snowballstemmer
+
+    if name not in snowballstemmer.algorithms():
+        return lambda token: token
+    # A stemmer holds the word that it works on, so threads cannot share one.
+    return lru_cache(maxsize=100_000)(lambda token: str(snowballstemmer.stemmer(name).stemWord(token)))

@@ -1,0 +1,121 @@
+"""Predicting punctuation and capitals with a token tagger, which reads overlapping windows of word pieces."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from speechseg.core.arrays import Floats, Integers
+from speechseg.models import tags
+from speechseg.models.encoder import Encoder, Graph
+from speechseg.models.manifest import ENCODER_GRAPH, SentenceManifest, TaggerManifest
+from speechseg.models.runtime import map_in_threads, open_graph
+from speechseg.models.sentence_ends import sentence_starts
+from speechseg.models.windows import pack_pieces
+from speechseg.text.punctuation import Mark, Restored
+from speechseg.text.tokens import TOKEN, tokens
+
+_CONTEXT_SHARE = 0.16
+_CERTAIN = 20.0
+
+
+@dataclass(frozen=True)
+class WordTags:
+    """Log probabilities."""
+
+    marks: Floats
+    """A row a word."""
+    cases: list[Floats]
+    """For each word, a row for each of its tokens."""
+
+    @property
+    def end_logits(self) -> Floats:
+        return np.asarray(np.logaddexp(*self.marks.T[tags.FULL_STOP :]) - np.logaddexp(*self.marks.T[: tags.FULL_STOP]))
+
+
+@dataclass(frozen=True)
+class Tagger:
+    graph: Graph
+    encoder: Encoder
+    """For its vocabulary."""
+    manifest: TaggerManifest
+    sentences: SentenceManifest
+
+    @classmethod
+    def load(
+        cls, folder: Path, manifest: TaggerManifest, sentences: SentenceManifest, encoder: Encoder, device: str = "cpu"
+    ) -> Tagger:
+        is_shared = manifest.graph == ENCODER_GRAPH
+        graph = encoder.graph if is_shared else partial(open_graph(folder / manifest.graph, device).run, None)
+        return cls(graph, encoder, manifest, sentences)
+
+    def restore(self, words: Sequence[str], pauses: Floats, word_level: bool) -> list[Restored]:
+        predicted = self.tag(words)
+        ends = {start - 1 for start in sentence_starts(predicted.end_logits, words, pauses, word_level, self.sentences)}
+        ends.add(len(words) - 1)
+        return [
+            Restored(self._mark(marks, index in ends), self._cased(word, cases))
+            for index, (word, marks, cases) in enumerate(zip(words, predicted.marks, predicted.cases, strict=True))
+        ]
+
+    def tag(self, words: Sequence[str]) -> WordTags:
+        own_tokens = [tokens(word) or ["x"] for word in words]
+        logits = self._token_logits([token for own in own_tokens for token in own])
+        stops: Integers = np.cumsum([len(own) for own in own_tokens])
+        # Each gap predicts the case of the token after it.
+        cases = np.roll(_log_softmax(logits[:, len(tags.MARKS) :]), 1, axis=0)
+        cases[0] = -_CERTAIN * (np.array(tags.CASES) != tags.LOWER)
+        return WordTags(_log_softmax(logits[stops - 1, : len(tags.MARKS)]), np.split(cases, stops[:-1]))
+
+    def _token_logits(self, all_tokens: Sequence[str]) -> Floats:
+        pieces = tags.as_pieces(self.encoder.tokenizer, all_tokens)
+        span = self.manifest.window_tokens - 2
+        context = round(_CONTEXT_SHARE * span)
+        step = span - 2 * context
+
+        def forward(first: int) -> Floats:
+            start = max(0, min(first - context, len(pieces.ids) - span))
+            places = range(first - start, min(first + step, len(pieces.ids)) - start)
+            inputs = pack_pieces([(pieces.ids[start : start + span], places)], self.encoder.manifest.special)
+            return np.asarray(self.graph(inputs)[-1][0])
+
+        unmarked = np.zeros(len(tags.MARKS) + len(tags.CASES))
+        unmarked[[tags.NO_MARK, len(tags.MARKS) + tags.LOWER]] = _CERTAIN
+        by_piece = np.vstack([*map_in_threads(forward, range(0, len(pieces.ids), step)), unmarked])
+        # INSIDE_A_PIECE picks the last row.
+        return np.asarray(by_piece[pieces.ends])
+
+    def _mark(self, marks: Floats, ends_sentence: bool) -> Mark | None:
+        if ends_sentence:
+            return "question_mark" if marks[tags.QUESTION_MARK] > marks[tags.FULL_STOP] else "full_stop"
+        return "comma" if -np.expm1(marks[tags.NO_MARK]) > self.manifest.comma_threshold else None
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {spelling.lower(): spelling for spelling in self.manifest.spellings}
+
+    def _cased(self, word: str, cases: Floats) -> str:
+        rows = iter(cases)
+
+        def cased(token: str) -> str:
+            row = next(rows, cases[-1])
+            stem, apostrophe, ending = token.partition("'")
+            if stem in self._spellings:
+                spelt = self._spellings[stem]
+            elif -np.expm1(row[tags.LOWER]) <= self.manifest.capital_threshold:
+                return token
+            else:
+                spelt = stem.upper() if row[tags.UPPER] > row[tags.CAPITALISED] else stem[0].title() + stem[1:]
+            # "ß" and its like turn into other letters.
+            return spelt + apostrophe + ending if spelt.lower() == stem else token
+
+        plain = TOKEN.sub(lambda match: cased(match[0]), word.replace("’", "'"))
+        return "".join(old if old == "’" else new for old, new in zip(word, plain, strict=True))
+
+
+def _log_softmax(logits: Floats) -> Floats:
+    return np.asarray(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))

@@ -1,0 +1,95 @@
+"""Running stages over a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from threading import Event
+
+from speechseg.core.document import Document
+from speechseg.errors import SpeechsegError
+from speechseg.lang import get_language
+from speechseg.models.registry import ModelChoice
+from speechseg.models.runtime import in_background, thread_count
+from speechseg.pipeline.cache import Cache
+from speechseg.pipeline.stage import Resources, Stage
+from speechseg.pipeline.stage_cache import run_cached
+from speechseg.pipeline.stages import SEGMENTING, STAGES
+from speechseg.settings import Options
+from speechseg.text.annotation import Annotator
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    resources: Resources
+    stages: tuple[Stage, ...]
+
+    @classmethod
+    def of(
+        cls,
+        options: Options,
+        names: Iterable[str] = SEGMENTING,
+        formats: Sequence[str] = (),
+        annotator: Annotator | None = None,
+    ) -> Pipeline:
+        if options.language:
+            get_language(options.language)
+        models = ModelChoice.of(options.model, options.device)
+        resources = Resources(options, models, tuple(formats), annotator or Annotator())
+        return cls(resources, tuple(STAGES[name](resources) for name in names))
+
+    @property
+    def options(self) -> Options:
+        return self.resources.options
+
+    def __call__(self, document: Document, cache: Cache | None = None) -> Document:
+        cache = cache or Cache()
+        if not self.options.use_audio:
+            document = replace(document, audio=None, word_prosody=())
+        waiting = list(self.stages)
+        while waiting:
+            if not document.words and "words" not in waiting[0].provides:
+                raise SpeechsegError(document.id, "it has no transcript", "Add the transcribe stage to the pipeline.")
+            if partner := _partner(waiting, document):
+                document = _side_by_side(waiting[:partner], waiting[partner], document, cache)
+                del waiting[: partner + 1]
+            else:
+                document = _run(waiting.pop(0), document, cache)
+        return document
+
+
+def _run(stage: Stage, document: Document, cache: Cache) -> Document:
+    return run_cached(stage, document, cache) if stage.applies(document) else document
+
+
+def _partner(stages: Sequence[Stage], document: Document) -> int | None:
+    """The place of a later stage that can start now. Only audio makes the stages before it slow enough."""
+    if thread_count() < 2 or "audio" not in stages[0].uses or document.audio is None:
+        return None
+    pending: set[str] = set()
+    for place, stage in enumerate(stages):
+        if stage.runs_beside and pending.isdisjoint((*stage.requires, *stage.uses)):
+            return place
+        pending.update(stage.provides)
+    return None
+
+
+def _side_by_side(stages: Sequence[Stage], partner: Stage, document: Document, cache: Cache) -> Document:
+    """Much of the work on audio runs on one core, so the partner takes the others."""
+    stop, before = Event(), replace(document, warnings=())
+
+    def run_partner() -> Document:
+        with in_background(thread_count() - 1, stop):
+            return _run(partner, before, cache)
+
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(run_partner)
+        try:
+            for stage in stages:
+                document = _run(stage, document, cache)
+            other = future.result()
+        finally:
+            # Ctrl-C reaches the main thread alone.
+            stop.set()
+    return replace(document, **{name: getattr(other, name) for name in partner.provides}).with_warnings(*other.warnings)

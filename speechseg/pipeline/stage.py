@@ -1,0 +1,64 @@
+"""What a stage is."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from speechseg.core.document import Document
+from speechseg.models.model import Model
+from speechseg.models.registry import ModelChoice
+from speechseg.settings import Options
+from speechseg.text.annotation import Annotator
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What stages are given. It travels to the workers."""
+
+    options: Options
+    models: ModelChoice
+    formats: tuple[str, ...] = ()
+    """Those that the result will be written in."""
+    annotator: Annotator = field(default_factory=Annotator)
+
+
+@dataclass(frozen=True)
+class Stage(ABC):
+    """Takes a document, and returns it with more layers. Layers are named by the document's fields."""
+
+    resources: Resources
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise it when a change to the code alters the result."""
+    requires: ClassVar[tuple[str, ...]]
+    """Layers that an earlier stage must provide."""
+    uses: ClassVar[tuple[str, ...]] = ()
+    """Layers that it reads if they are there."""
+    provides: ClassVar[tuple[str, ...]]
+    is_cached: ClassVar[bool] = True
+    """False where computing takes less time than reading back would."""
+    runs_beside: ClassVar[bool] = False
+    """Whether it may start early, in a thread, while stages that it does not need run."""
+
+    def applies(self, document: Document) -> bool:
+        return True
+
+    def config(self) -> object:
+        """All that the result depends on beside the layers, as data that JSON can hold."""
+        return None
+
+    @abstractmethod
+    def __call__(self, document: Document) -> Document: ...
+
+    @property
+    def options(self) -> Options:
+        return self.resources.options
+
+    def model(self, document: Document) -> Model:
+        return self.resources.models.for_language(document.language)
+
+    def text_identities(self) -> list[str]:
+        return [model.text_identity for model in self.resources.models.candidates]

@@ -1,0 +1,42 @@
+"""Word times for a text that comes with its audio."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+
+from speechseg.core.document import Document
+from speechseg.core.layers import present
+from speechseg.lang import get_language
+from speechseg.pipeline.stage import Stage
+
+
+def can_align() -> bool:
+    return find_spec("pocketsphinx") is not None
+
+
+class Align(Stage):
+    name = "align"
+    requires = ("words",)
+    uses = ("audio", "language")
+    provides = ("words",)
+
+    def applies(self, document: Document) -> bool:
+        return document.audio is not None and not document.is_timed
+
+    def config(self) -> object:
+        return can_align()
+
+    def __call__(self, document: Document) -> Document:
+        audio = present(document.audio)
+        if document.language != "en":
+            reason = f"the text has no times, and the aligner lacks {get_language(document.language).name}"
+        elif not can_align():
+            reason = 'the text has no times; pip install ".[align]" to align them'
+        else:
+            from speechseg.audio.alignment import MismatchError, align
+
+            try:
+                return align(document, audio)[0]
+            except MismatchError as error:
+                reason = error.cause
+        return document.with_warnings(f"{audio.name} was not used, as {reason}")

@@ -1,0 +1,22 @@
+"""Boundary probabilities by the fusion, and paragraphs by the decoder."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from speechseg.core.document import Document
+from speechseg.models.segmentation import Segmentation
+from speechseg.pipeline.stage import Stage
+
+
+class Segment(Stage):
+    name = "segment"
+    requires = ("sentences", "table", "encoded")
+    uses = ("language", "breaks")
+    provides = ("posteriors", "paragraph_starts")
+    is_cached = False
+
+    def __call__(self, document: Document) -> Document:
+        segmentation = Segmentation.of(document, self.model(document).fusion, self.options.keep_breaks)
+        starts = tuple(segmentation.paragraph_starts(self.options.breaks))
+        return replace(document, posteriors=segmentation.posteriors, paragraph_starts=starts)

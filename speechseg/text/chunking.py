@@ -1,0 +1,119 @@
+"""Passages of a bounded size for retrieval, cut at the likeliest breaks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
+
+from speechseg.core.transcript import Chunk, Paragraph, Sentence, Transcript
+
+# A cut inside a paragraph costs more than any probability earns, and a short chunk more than many such cuts.
+_INSIDE_PARAGRAPH, _INSIDE_SENTENCE, _TOO_SHORT = 1.0, 3.0, 100.0
+_EVERY_BREAK = 0.01
+
+
+@dataclass(frozen=True)
+class TokenLimits:
+    count: Callable[[str], int]
+    max_tokens: int | None = None
+    min_tokens: int | None = None
+
+
+class _Piece(NamedTuple):
+    """A sentence, or part of one that is too long."""
+
+    sentence: Sentence
+    paragraph: int
+    tokens: int
+    cut_score: float
+    """What ending a chunk after it earns."""
+
+
+def make_chunks(transcript: Transcript, limits: TokenLimits | None = None) -> list[Chunk]:
+    """A chunk a paragraph, but for those that the limits split or merge."""
+    if limits and limits.min_tokens:
+        pieces = list(_pieces(transcript, limits))
+        return [_merged(pieces[first:stop]) for first, stop in pairwise(_best_cuts(pieces, limits))]
+    return [
+        Chunk(part.text, part.start, part.end, part.speaker, number)
+        for number, paragraph in enumerate(transcript.paragraphs)
+        for part in _within(paragraph, limits)
+    ]
+
+
+def _within(paragraph: Paragraph, limits: TokenLimits | None) -> Iterator[Paragraph]:
+    waiting = [paragraph]
+    while waiting:
+        part = waiting.pop()
+        is_over = limits and limits.max_tokens and limits.count(part.text) > limits.max_tokens
+        if is_over and len(part.words) > 1:
+            waiting += map(Paragraph, _halves(part.sentences)[::-1])
+        else:
+            yield part
+
+
+def _halves(sentences: Sequence[Sentence]) -> list[tuple[Sentence, ...]]:
+    """At a likely break, and rather near the middle; inside a sentence only if there is just one."""
+    if len(sentences) == 1:
+        (whole,) = sentences
+        left, right = whole.words[: len(whole.words) // 2], whole.words[len(whole.words) // 2 :]
+        end = whole.end if left[-1].end is None else left[-1].end
+        start = whole.start if right[0].start is None else right[0].start
+        return [(replace(whole, words=left, end=end),), (replace(whole, words=right, start=start),)]
+
+    def score(cut: int) -> float:
+        return ((sentences[cut - 1].break_probability or 0) + _EVERY_BREAK) * cut * (len(sentences) - cut)
+
+    best = max(range(1, len(sentences)), key=score)
+    return [tuple(sentences[:best]), tuple(sentences[best:])]
+
+
+def _pieces(transcript: Transcript, limits: TokenLimits) -> Iterator[_Piece]:
+    for number, paragraph in enumerate(transcript.paragraphs):
+        for sentence in paragraph.sentences:
+            score = (sentence.break_probability or 0) + _EVERY_BREAK
+            score -= 0 if sentence is paragraph.sentences[-1] else _INSIDE_PARAGRAPH + _EVERY_BREAK
+            parts = list(_within(Paragraph((sentence,)), limits))
+            for part in parts:
+                own_score = score if part is parts[-1] else -_INSIDE_SENTENCE
+                yield _Piece(part.sentences[0], number, limits.count(part.text), own_score)
+
+
+def _best_cuts(pieces: Sequence[_Piece], limits: TokenLimits) -> list[int]:
+    """Dynamic programming over where the last chunk starts."""
+    shortest = limits.min_tokens or 1
+    speakers = [piece.sentence.speaker for piece in pieces]
+    sizes = {speaker: limits.count(f"{speaker}:") if speaker else 0 for speaker in set(speakers)}
+    changes = [0, *accumulate(before != after for before, after in pairwise(speakers))]
+    labels = [0, *accumulate(sizes[after] * (before != after) for before, after in pairwise(speakers))]
+    reached = [0, *accumulate(piece.tokens for piece in pieces)]
+    # Without an upper limit, a chunk still need not hold more than a paragraph beyond its minimum.
+    longest_paragraph = max(sum(piece.tokens for piece in own) for _, own in groupby(pieces, lambda p: p.paragraph))
+    longest = limits.max_tokens or 2 * (shortest + longest_paragraph + max(sizes.values()))
+
+    best: list[tuple[float, int]] = [(0.0, 0)]
+    for stop in range(1, len(pieces) + 1):
+        candidates: list[tuple[float, int]] = []
+        for first in range(stop - 1, -1, -1):
+            tokens = reached[stop] - reached[first]
+            if changes[stop - 1] > changes[first]:
+                tokens += sizes[speakers[first]] + labels[stop - 1] - labels[first]
+            if tokens > longest and candidates:
+                break
+            shortfall = _TOO_SHORT * (2 - tokens / shortest) if tokens < shortest else 0
+            candidates.append((best[first][0] + pieces[stop - 1].cut_score - shortfall, first))
+        best.append(max(candidates))
+    cuts = [len(pieces)]
+    while cuts[-1]:
+        cuts.append(best[cuts[-1]][1])
+    return cuts[::-1]
+
+
+def _merged(pieces: Sequence[_Piece]) -> Chunk:
+    groups = groupby(pieces, lambda piece: piece.paragraph)
+    paragraphs = tuple(Paragraph(tuple(piece.sentence for piece in own)) for _, own in groups)
+    speaker, *others = {paragraph.speaker for paragraph in paragraphs}
+    text = Transcript("", paragraphs).text if others else "\n\n".join(paragraph.text for paragraph in paragraphs)
+    return Chunk(text, paragraphs[0].start, paragraphs[-1].end, None if others else speaker, pieces[0].paragraph)

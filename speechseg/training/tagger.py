@@ -1,0 +1,34 @@
+"""Training the punctuation tagger."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+
+from tokenizers import Tokenizer
+
+from speechseg.training.examples import LabelledText
+from speechseg.training.fine_tuning import fine_tune, start_network, tag_window_tokens
+from speechseg.training.gradients import Term
+from speechseg.training.loop import TrainingRun
+from speechseg.training.losses import tag_terms
+from speechseg.training.network import WindowNetwork
+from speechseg.training.settings import TaggerSettings
+from speechseg.training.tag_examples import tag_stream
+
+
+def train_tagger(
+    corpora: Sequence[Sequence[LabelledText]],
+    shares: Sequence[float],
+    name: str,
+    settings: TaggerSettings,
+    run: TrainingRun,
+) -> tuple[WindowNetwork, Tokenizer, int]:
+    """Train, or go on from the run's checkpoint. Also returns the number of steps."""
+    network, tokenizer = start_network(name, settings, 0, run)
+    windows = tag_stream(corpora, shares, tokenizer, tag_window_tokens(network.max_tokens), run.seed)
+
+    def batch() -> list[Term]:
+        return tag_terms(network, list(islice(windows, settings.batch)), run.threads)
+
+    return network, tokenizer, fine_tune(network, batch, settings.learning_rate, settings, run)
