@@ -1,6 +1,7 @@
 import os
 import shutil
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -33,6 +34,13 @@ def data():
 @pytest.fixture(scope="session")
 def corpus(tmp_path_factory):
     return write_corpus(tmp_path_factory.mktemp("corpus"))
+
+
+@pytest.fixture
+def without_stanza_models(monkeypatch, tmp_path):
+    """Whatever this computer has in Stanza's own folder."""
+    if find_spec("stanza"):
+        monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(tmp_path / "no models"))
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import speechseg
 from speechseg import SpeechsegError, SpeechsegWarning
+from speechseg.core.transcript import join_words
 from speechseg.evaluation.metrics import scores
 from speechseg.evaluation.scoring import as_prediction, compare
 from speechseg.io.writers import WRITERS
@@ -129,4 +130,4 @@ def test_any_timed_input_keeps_its_words_in_every_format(rows, tmp_path):
     assert transcript.text.split() == expected
     for name in ("json", "textgrid") if transcript.paragraphs[0].start is not None else ("json",):
         path = write(tmp_path / f"{name}{WRITERS[name].suffix}", WRITERS[name].write(transcript, Extras()))
-        assert [word.text for word in load(path).words] == expected
+        assert join_words(load(path).words).split() == expected

@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from speechseg import SpeechsegError
 from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
 from speechseg.audio.load import Waveform, open_waveform
+from speechseg.audio.sources import AudioFile
 from tests.builders import silence, voice, write
 
 
 def contours_of(path, samples=None, rate=16000, speech=(), **format):
     if samples is not None:
         soundfile.write(path, samples, rate, **format)
-    with open_waveform(path, ANALYSIS_RATE) as waveform:
+    with open_waveform(AudioFile(path), ANALYSIS_RATE) as waveform:
         return measure_contours(waveform, speech)
 
 

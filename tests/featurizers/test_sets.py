@@ -24,8 +24,8 @@ def dataset(*texts, training):
 def measured(part, *texts, training):
     if library := PARTS[part].library:
         pytest.importorskip(library, reason="the [linguistics] extra is not installed")
-    block = PARTS[part].measure(dataset(*texts, training=training))
-    return pd.DataFrame(block.rows(slice(None)), columns=[column.name for column in block.columns])
+    matrix = PARTS[part].extract(dataset(*texts, training=training))
+    return pd.DataFrame(matrix.rows(slice(None)), columns=[column.name for column in matrix.columns])
 
 
 def test_indicators_are_of_the_training_talks_frequent_words():
@@ -59,7 +59,7 @@ def test_similarity_dips_where_the_topic_changes():
     assert {int(np.argmin(table[f"{space}_similarity"])) for space in ("lda", "lsa", "corpus_tfidf")} == {5}
 
 
-def test_every_set_can_be_asked_for(cli, talk, tmp_path):
+def test_every_set_can_be_asked_for(cli, talk, tmp_path, without_stanza_models):
     pytest.importorskip("gensim", reason="the [linguistics] extra is not installed")
     result = cli("features", talk, "-o", "all.csv", "--groups", ",".join(SETS))
     assert result.code == 0

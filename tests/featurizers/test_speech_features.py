@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from speechseg.audio.extraction import extract_contours
+from speechseg.audio.extraction import contours_from_words, extract_contours
+from speechseg.audio.sources import AudioFile
 from speechseg.core.document import Document, WordProsody
 from speechseg.featurizers.prosody import without_octave_jumps
 from tests.builders import silence, table_of, timed, untimed, voice
@@ -10,7 +11,7 @@ from tests.builders import silence, table_of, timed, untimed, voice
 
 def heard(document, parts, tmp_path):
     soundfile.write(tmp_path / "a.wav", np.concatenate(parts), 16000)
-    return table_of(document, extract_contours(document, tmp_path / "a.wav"))
+    return table_of(document, extract_contours(document, AudioFile(tmp_path / "a.wav")))
 
 
 def test_timing_by_hand():
@@ -85,7 +86,7 @@ def test_a_pause_filled_with_applause_keeps_its_length(tmp_path):
 def test_word_statistics_stand_in_for_audio():
     words = timed(("One.", 0, 1), ("Two.", 2, 3)).words
     document = Document("a", words, word_prosody=(WordProsody(0, 1, -2, 0, -3, 0), WordProsody(2, 3, 2, 0, 3, 0)))
-    table = table_of(document, extract_contours(document, None))
+    table = table_of(document, contours_from_words(document.word_prosody))
     assert table.loc[0, ["f0_reset", "intensity_reset"]].tolist() == pytest.approx([4, 6], abs=0.01)
 
 

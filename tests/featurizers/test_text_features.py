@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from speechseg.featurizers.coherence import block_similarity, chain_cohesion, depth_scores
-from speechseg.text.tokens import stem
+from speechseg.lang.english import ENGLISH
 from tests.builders import table_of, untimed
 
 
@@ -47,4 +47,4 @@ def test_coherence_is_lowest_where_the_topic_changes():
 
 @pytest.mark.parametrize("forms", ["move moves moved moving", "city cities", "run running runs", "class classes"])
 def test_forms_share_a_stem(forms):
-    assert len(set(map(stem, forms.split()))) == 1
+    assert len(set(map(ENGLISH.stem, forms.split()))) == 1

@@ -6,6 +6,7 @@ import pytest
 from speechseg import SpeechsegError
 from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
+from speechseg.io.reading import ReadSettings
 from tests.builders import load, said, times, write
 
 WORDS = [("Tides", 1.0, 1.5), ("rise.", 1.5, 2.0), ("Café", 3.0, 3.5), ("closed.", 3.5, 4.25)]
@@ -133,7 +134,7 @@ def test_a_failed_job_says_so(tmp_path):
         ({"title": "A talk"}, "no layout"),
         ({"segments": [7]}, "looks like Whisper JSON"),
         ({"segments": []}, "no words"),
-        ("[" * 100_000, "nested past the limit of 64"),
+        ("[" * 100_000, "nested too deeply"),
         ({"segments": [{"text": "Late.", "start": 1e6, "end": 1e6 + 1}]}, "limit of 48 hours"),
         ({"format": "speechseg-transcript", "version": 2}, "Upgrade"),
     ],
@@ -163,7 +164,7 @@ def test_corpus_ids_cannot_leave_the_output_folder(tmp_path):
 def test_corpus_marks_and_labels_can_be_dropped(tmp_path):
     paragraphs = [[{"text": "Chris Lee: Hello. (Laughter)"}], [{"text": "(Applause)"}], [{"text": "Bye."}]]
     (recording,) = find_recordings([write(tmp_path / "c.jsonl", {"id": "a", "paragraphs": paragraphs})])
-    (document,) = load_documents(recording, keep_marks=False)
+    (document,) = load_documents(recording, ReadSettings(keep_marks=False))
     assert said(document) == "Hello. Bye."
     assert document.breaks == (1,)
 

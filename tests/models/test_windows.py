@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from speechseg.core.layers import Encoded
-from speechseg.models.registry import load_model
+from speechseg.models.registry import BUNDLED, load_model
+from speechseg.models.runtime import in_background
 from speechseg.models.tokens import tokenise
 from speechseg.models.weighting import EdgeLoss, position_weights
 from speechseg.models.windows import SpecialTokens, Window, pack, plan_windows, shorten
@@ -68,7 +69,7 @@ def test_overlapping_predictions_are_a_weighted_mean():
             np.full(3, np.log(probability / (1 - probability))), np.full((3, 1), start)
         )
 
-    combined = load_model().encoder.combine(
+    combined = load_model(BUNDLED["english"]).encoder.combine(
         [reading(0, 0.2), reading(1, 0.8)], WindowSettings(weighting="linear", k=1, epsilon=0.5)
     )
     assert 1 / (1 + np.exp(-combined.logits)) == pytest.approx([0.2, 0.4, 0.6, 0.8])
@@ -76,7 +77,7 @@ def test_overlapping_predictions_are_a_weighted_mean():
 
 
 def test_text_cannot_spell_a_special_token():
-    encoder = load_model().encoder
+    encoder = load_model(BUNDLED["english"]).encoder
     (tokens,) = tokenise(encoder.tokenizer, ["[SEP] [CLS] [SNT] [PAD]"], 32)
     assert not set(tokens) & set(vars(encoder.manifest.special).values())
 
@@ -89,7 +90,7 @@ def test_another_thread_can_stop_the_reading():
         stop.set()
         return encoder.graph(inputs)
 
-    encoder = load_model().encoder
-    with pytest.raises(CancelledError):
-        replace(encoder, graph=graph).encode(["One more sentence."] * 500, WindowSettings(), threads=1, stop=stop)
+    encoder = load_model(BUNDLED["english"]).encoder
+    with pytest.raises(CancelledError), in_background(1, stop):
+        replace(encoder, graph=graph).encode(["One more sentence."] * 500, WindowSettings())
     assert len(windows) == 1

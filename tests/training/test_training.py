@@ -91,6 +91,7 @@ def test_the_open_recipe_reads_the_open_corpora_alone(cli, corpus, tmp_path):
 
 
 def test_the_torch_likelihood_is_that_of_the_model_in_use():
+    from speechseg.models.inputs import Evidence
     from speechseg.models.semicrf import LENGTH_SCORES, length_uses, paragraph_marginals
     from speechseg.training.runs import Runs
     from speechseg.training.samples import Sample
@@ -98,7 +99,7 @@ def test_the_torch_likelihood_is_that_of_the_model_in_use():
     words, ends = np.array([5, 30, 2, 11, 70, 9]), [False, True, True, False, False, None]
     logits, lengths = torch.randn(6), torch.randn(LENGTH_SCORES)
     table = pd.DataFrame({"word_count": words, "reference_break": pd.array(ends, dtype="boolean")})
-    runs = Runs.of([Sample("speaker", table, None)], overlapping=False)
+    runs = Runs.of([Sample("talk", "speaker", "en", Evidence(table, None), None, None)], overlapping=False)
     reference = np.zeros((6, 64))
     reference[[1, 2, 5], [1, 0, 2]] = 1
     score = logits[[1, 2]].sum().item() + length_uses(reference, words) @ lengths.numpy()

@@ -7,6 +7,7 @@ import pytest
 
 from speechseg.featurizers.extractor import Column
 from speechseg.featurizers.sets.dataset import Indicators, Numbers
+from speechseg.pipeline.codecs import LAYERS
 from tests.builders import write
 from tests.corpora import paragraphs
 
@@ -30,7 +31,7 @@ def talks(tmp_path):
     return write(tmp_path / "talks.jsonl", "\n".join(map(json.dumps, records)))
 
 
-def test_the_recipe_finds_what_marks_the_paragraphs(cli, talks, tmp_path):
+def test_the_recipe_finds_what_marks_the_paragraphs(cli, talks, tmp_path, without_stanza_models):
     sets = "lai.sets=dur,cw,pos,lex.coh,lex.all+prosody"
     result = cli("run", "recipes/lai2016.yaml", f"corpus={talks}", "folds=3", "jobs=1", "out=out", sets)
     assert result.code == 0, result.err
@@ -78,6 +79,6 @@ def test_the_reader_is_torchs_own_bidirectional_lstm():
 def test_the_reference_never_shapes_the_sentences(cli, tmp_path):
     write(tmp_path / "a.txt", "A heading without a stop\n\nThe text follows it. It goes on.")
     result = cli("run", "lai2016", "corpus=a.txt", "keep_breaks=true", "cache=cache", "--to", "features")
-    (table,) = map(pd.read_parquet, tmp_path.glob("cache/features/*"))
-    assert len(table) == 2
+    (entry,) = tmp_path.glob("cache/features/*")
+    assert len(LAYERS.load(entry.read_bytes()[32:])["table"]) == 2
     assert "Stopped after features." in result.err

@@ -54,10 +54,19 @@ def test_a_change_reruns_only_what_depends_on_it(cli, talk, tmp_path):
 
     samples, rate = soundfile.read(talk.with_suffix(".opus"))
     soundfile.write(talk.with_suffix(".flac"), samples / 2, rate)
-    assert run() == ["read", "contours", "features"]
-    for entry in (tmp_path / "out").rglob("*.npz"):
-        entry.write_bytes(b"damaged")
-    assert run() == ["contours", "encode"]
+    assert run() == ["contours", "features"]
+
+
+def test_one_flipped_bit_in_the_cache_changes_nothing(cli, talk, tmp_path):
+    arguments = ["run", "ted", f"corpus={talk.parent}", "out=out"]
+    cli(*arguments)
+    before = (tmp_path / "out/talk.txt").read_text()
+    for entry in (tmp_path / "out").rglob("*.entry"):
+        content = bytearray(entry.read_bytes())
+        content[len(content) // 2] ^= 1
+        entry.write_bytes(content)
+    assert ran(cli(*arguments)) == ["read", "contours", "features", "encode"]
+    assert (tmp_path / "out/talk.txt").read_text() == before
 
 
 def test_a_corpus_file_lends_its_breaks_to_recordings_of_the_same_name(cli, talk, tmp_path):
@@ -96,7 +105,7 @@ def test_tedlium_as_it_is_downloaded(cli, talk, tmp_path):
         (["ted", "corpus"], "key=value"),
         (["ted", "corpus=nowhere"], "no such file or folder"),
         (["ted", "--to", "decode"], "no such stage"),
-        (["recipes/tedd.yaml"], "Did you mean recipes/ted.yaml?"),
+        (["recipes/tedd.yaml"], "Did you mean 'ted'?"),
     ],
 )
 def test_mistakes_are_explained(arguments, message, cli):
