@@ -15,6 +15,7 @@ from speechseg.evaluation.scoring import as_prediction, compare
 from speechseg.io.writers import WRITERS
 from speechseg.io.writers.extras import Extras
 from speechseg.models.registry import BUNDLED
+from speechseg.text.tokens import is_unspaced
 from tests.builders import TALK_TEXT, load, write
 
 FLAT = " ".join(TALK_TEXT.split())
@@ -121,7 +122,11 @@ def test_any_text_keeps_its_words_in_order(pieces, keep_breaks):
         assert speechseg.paragraph(text=text, keep_breaks=keep_breaks).text.split() == text.split()
 
 
-@given(rows=st.lists(st.tuples(st.lists(WORD, min_size=1, max_size=4), TIME, TIME), min_size=1, max_size=15))
+# Chinese and Japanese segments are joined without a space.
+SPACED_WORD = WORD.filter(lambda word: not any(map(is_unspaced, word)))
+
+
+@given(rows=st.lists(st.tuples(st.lists(SPACED_WORD, min_size=1, max_size=4), TIME, TIME), min_size=1, max_size=15))
 def test_any_timed_input_keeps_its_words_in_every_format(rows, tmp_path):
     segments = [{"text": " ".join(words), "start": start, "end": end} for words, start, end in rows]
     expected = [word for words, _, _ in rows for word in words]
