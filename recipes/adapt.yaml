@@ -8,4 +8,4 @@ corpus: null
 split: all
 out: runs/adapt
 adapt:
-  set_aside: 0.25  # the share of the recordings that is set aside at each turn, for the scores
+  set_aside: 0.25  # the share of the recordings that each fold of the cross-validation holds out

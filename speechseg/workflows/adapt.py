@@ -70,9 +70,10 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
     gained, (least, _) = gains["k_kappa"]
     if gained <= 0:
         _log.warning("the new model is no better on held-out recordings. Keep the old one, or give more of them.")
-    elif least <= 0 or len(after) < 3:
-        _log.warning("the gain may be chance; more recordings would tell.")
-    _log.info("To use it, add --model %s", Path(recipe.out) / MODEL_FOLDER)
+    else:
+        if least <= 0 or len(after) < 3:
+            _log.warning("the gain may be chance; more recordings would tell.")
+        _log.info("To use it, add --model %s", Path(recipe.out) / MODEL_FOLDER)
     return workspace.finish(comparison_table(figures["before"], figures["after"], gains))
 
 
