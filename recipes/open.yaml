@@ -1,26 +1,37 @@
-# Train the bundled design on public-domain and CC BY-SA text alone, for uses that its own terms rule out.
+# Train the bundled model `open`, for any language, on text that allows commercial use.
 #
 #   speechseg run recipes/open.yaml corpus=DATA out=runs/open
 #
-# These corpora have no times, so the model goes by text alone. The model is written to OUT/model.
+# docs/model-card.md says what DATA holds. The model is written to OUT/model.
 version: 1
 pipeline: train
 corpus: null
 out: runs/open
 seed: 0
 train:
+  name: open
+  licence: CC BY-SA 4.0
   device: auto
+  # These corpora have few speakers, so their documents are held out one by one.
   text:
-    # One speaker gives these speeches, so they are set aside one by one.
-    - {name: whitehouse, share: 0.5, set_aside: 0.1, by_speaker: false}
-    - {name: changelog, share: 0.5, set_aside: 0.1}
-  audio: []
+    - {name: whitehouse, share: 0.3, set_aside: 0.08, by_speaker: false}
+    - {name: languages/es_congreso, share: 0.25, set_aside: 0.08, by_speaker: false}
+    - {name: languages/zh_archivetw, share: 0.12, set_aside: 0.08, by_speaker: false}
+    - {name: changelog, share: 0.17, set_aside: 0.05, by_speaker: false}
+    - {name: open/bitcoin_talks, share: 0.11, set_aside: 0.08, by_speaker: false}
+    - {name: open/optech_turns, share: 0.05, set_aside: 0, by_speaker: false}
+  # These choose two numbers of the decoder, and train nothing.
+  extra_dev: [ted, languages/de_ted, languages/de_bundestag, languages/fr_belgium, languages/nl_belgium,
+              languages/pt_dilma, languages/ru_kremlin, languages/ja_pm]
+  dev_limit: 40
   encoder:
-    name: sentence-transformers/all-MiniLM-L6-v2
-    window_tokens: 256
-    sentence_tokens: 32
-    learning_rate: 1.2e-4
-    batch: 8
-    minutes: 100
-  sentences:
-    minutes: 12
+    name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    embedding_group: 4
+    frozen_layers: 3
+    bare_share: 0.05
+    tag_windows: 2
+    minutes: 115
+  fusion:
+    # The cue phrases are English.
+    leave_out: [cues]
+    dampings: [0.3, 0.6, 1.0]

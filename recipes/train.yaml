@@ -1,4 +1,4 @@
-# Train the bundled model. The same command goes on from the last checkpoint.
+# Train the bundled model `english`. The same command goes on from the last checkpoint.
 #
 #   speechseg run recipes/train.yaml corpus=DATA out=runs/train
 #
@@ -9,11 +9,17 @@ corpus: null
 out: runs/train
 seed: 0
 train:
+  name: english
+  languages: [en]
+  licence: non-commercial use only
   device: auto
   text:
-    - {name: ted, share: 0.66, set_aside: 0.15}
-    - {name: ocw, share: 0.27, set_aside: 0.15}
-    - {name: whitehouse, share: 0.07, set_aside: 0}
+    - {name: ted, share: 0.54, tagger_share: 0.86, set_aside: 0.15, leave_out: iwslt2011/leave_out.txt}
+    - {name: ocw, share: 0.27, tagger_share: 0.08, set_aside: 0.15}
+    - {name: whitehouse, share: 0.06, tagger_share: 0.06, set_aside: 0}
+    - {name: changelog, share: 0.08, tagger_share: 0, set_aside: 0}
+    - {name: open/bitcoin_talks, share: 0.03, tagger_share: 0, set_aside: 0}
+    - {name: open/optech_turns, share: 0.02, tagger_share: 0, set_aside: 0}
   audio: [speech, ted_aligned/prosody.jsonl.gz]
   encoder:
     name: sentence-transformers/all-MiniLM-L6-v2
@@ -21,7 +27,6 @@ train:
     sentence_tokens: 32
     learning_rate: 1.2e-4
     batch: 8
-    minutes: 100
-    more_minutes: [72]
-  sentences:
-    minutes: 12
+    minutes: 120
+  tagger:
+    minutes: 60

@@ -12,7 +12,8 @@ import numpy as np
 from speechseg.core.arrays import Floats
 from speechseg.errors import SpeechsegError
 from speechseg.models.encoder import Encoder
-from speechseg.models.manifest import EncoderManifest
+from speechseg.models.manifest import ENCODER_GRAPH, EncoderManifest
+from speechseg.models.registry import model_folder
 from speechseg.models.weighting import EdgeLoss
 from speechseg.training.examples import LabelledText, Windowing, example_stream
 from speechseg.training.fine_tuning import fine_tune, start_network, tag_window_tokens
@@ -22,6 +23,7 @@ from speechseg.training.losses import break_terms, tag_terms
 from speechseg.training.network import WindowNetwork
 from speechseg.training.settings import EncoderSettings
 from speechseg.training.tag_examples import tag_stream
+from speechseg.training.warm_start import load_exported_weights
 
 _TAG_WEIGHT = 0.3
 _EDGE_LOSS_STRIDE = 4
@@ -39,6 +41,8 @@ def train_encoder(
 ) -> Trained:
     """Train, or go on from the run's checkpoint. A window is cut to what the backbone can read."""
     network, tokenizer = start_network(settings.name, settings, len(corpora), run)
+    if settings.start_from:
+        load_exported_weights(network, model_folder(settings.start_from) / ENCODER_GRAPH)
     window_tokens = min(settings.window_tokens, network.max_tokens)
     if window_tokens < 2 * settings.sentence_tokens + 4:
         raise SpeechsegError(

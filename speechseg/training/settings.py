@@ -24,6 +24,8 @@ class BackboneSettings(Budget):
 class EncoderSettings(BackboneSettings):
     name: str = "sentence-transformers/all-MiniLM-L6-v2"
     """The tagger starts from it too, and shares its vocabulary."""
+    start_from: str | None = None
+    """A model made from that encoder, whose weights to go on from."""
     window_tokens: int = Field(default=256, ge=16)
     sentence_tokens: int = Field(default=32, ge=4)
     learning_rate: float = Field(default=1.2e-4, gt=0)
@@ -105,6 +107,8 @@ class TrainSettings(Settings):
     audio: list[str] = []
     extra_dev: list[str] = []
     """Corpora that help to choose the decoding, and train nothing."""
+    dev_limit: int | None = Field(default=None, ge=1)
+    """The most documents of each dev split that choose the decoding."""
     encoder: EncoderSettings = EncoderSettings()
     tagger: TaggerSettings = TaggerSettings()
     sentences: SentenceSettings | None = None

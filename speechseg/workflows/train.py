@@ -162,9 +162,10 @@ class Training:
 
         used = {corpus.settings.name: corpus for corpus in self._corpora if corpus.settings.set_aside}
         dev = {name: as_jobs(corpus.dev) for name, corpus in used.items() if corpus.dev}
+        dev |= extra_dev_jobs(recipe)
         self.samples = FusionCorpora(
             measured("train", {name: as_jobs(corpus.set_aside) for name, corpus in used.items() if corpus.set_aside}),
-            measured("dev", dev | extra_dev_jobs(recipe)),
+            measured("dev", {name: jobs[: self._settings.dev_limit] for name, jobs in dev.items()}),
             measured("audio", audio_jobs(recipe) if recipe.use_audio else {}),
         )
 
