@@ -17,18 +17,19 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from speechseg.lang.english.spelling import spoken_forms
 
 from speechseg.audio.alignment import align
 from speechseg.audio.chunking import quiet_chunks
 from speechseg.audio.load import open_waveform
+from speechseg.audio.sources import AudioFile
 from speechseg.core.document import Document
 from speechseg.core.transcript import Word
 from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
+from speechseg.lang.english.spelling import spoken_forms
 
 RATE = 16000
-Aligner = Callable[[Document, Path], tuple[Document, float]]
+Aligner = Callable[[Document, AudioFile], tuple[Document, float]]
 
 
 def wav2vec2_aligner() -> Aligner:
@@ -40,7 +41,7 @@ def wav2vec2_aligner() -> Aligner:
     name = "facebook/wav2vec2-base-960h"
     model, letters = Wav2Vec2ForCTC.from_pretrained(name).eval(), AutoTokenizer.from_pretrained(name).get_vocab()
 
-    def run(document: Document, audio: Path) -> tuple[Document, float]:
+    def run(document: Document, audio: AudioFile) -> tuple[Document, float]:
         scores, times = [], []
         with open_waveform(audio, RATE) as waveform, torch.no_grad():
             for start, end in quiet_chunks(waveform, 15):
@@ -79,7 +80,9 @@ def _viterbi(scores: np.ndarray, states: np.ndarray) -> np.ndarray:
 def measure(title: str, aligner: Aligner, cases: list[tuple[Document, Path]]) -> None:
     errors, seconds, began = [], 0.0, time.process_time()
     for reference, audio in cases:
-        aligned, duration = aligner(replace(reference, words=tuple(Word(word.text) for word in reference.words)), audio)
+        aligned, duration = aligner(
+            replace(reference, words=tuple(Word(word.text) for word in reference.words)), AudioFile(audio)
+        )
         seconds += duration
         pairs = zip(reference.words, aligned.words, strict=True)
         errors += [
@@ -102,7 +105,7 @@ def an_hour(cases: list[tuple[Document, Path]], path: Path) -> tuple[Document, P
             offset = joined.frames / RATE
             if offset >= 3600:
                 break
-            with open_waveform(audio, RATE) as waveform:
+            with open_waveform(AudioFile(audio), RATE) as waveform:
                 joined.write(waveform.read(0, waveform.duration).clip(-1, 1))
             if number % 5:
                 words += [Word(word.text, word.start and word.start + offset) for word in document.words]

@@ -2,7 +2,8 @@
 
     python benchmarks/baselines.py DATA [--cache DIR]
 
-Each alternative's setting is chosen on dev. Speed is in words a second of processor time, summed over the cores.
+Each alternative's setting is chosen on dev: the pause rule's on all of it, and the slow ones' on a sample.
+Speed is in words a second of processor time, summed over the cores.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import as_source, segmented, sources_of, untimed
+from common import as_job, jobs_of, scored, untimed
 from nltk.tokenize import TextTilingTokenizer
 
 from speechseg.core.document import Document
@@ -26,9 +27,11 @@ from speechseg.evaluation.metrics import Counts, report, scores
 from speechseg.evaluation.scoring import compare
 from speechseg.featurizers.context import FeatureContext
 from speechseg.lang.english import ENGLISH
-from speechseg.text.sentences import split_sentences
+from speechseg.pipeline.runner import Pipeline
+from speechseg.settings import Options
 from speechseg.workflows.weswin.embeddings import Embedder
 
+SPLIT = Pipeline.of(Options(), ["sentences"])
 DEV_DOCUMENTS = {"ted": 12, "ocw": 4}
 Method = Callable[[FeatureContext, Sequence[Any]], list[Sequence[int]]]
 """For each of some settings, the words that open paragraphs."""
@@ -52,12 +55,12 @@ def text_tiling(context: FeatureContext, settings: Sequence[tuple[int, int]]) ->
 def embedding_chunker(embed: Embedder, context: FeatureContext, percentiles: Sequence[int]) -> list[Sequence[int]]:
     """Break where neighbouring sentences are further apart than a percentile of the document's distances."""
     distances = np.array([1 - before @ after for before, after in pairwise(embed(context.texts))])
-    gaps = np.array(context.sentences.edges[1:-1])
+    gaps = np.array(context.sentences.offsets[1:-1])
     return [gaps[distances > np.percentile(distances, share)].tolist() if len(gaps) else [] for share in percentiles]
 
 
 def pause_rule(context: FeatureContext, seconds: Sequence[float]) -> list[Sequence[int]]:
-    gaps = np.array(context.sentences.edges[1:-1])
+    gaps = np.array(context.sentences.offsets[1:-1])
     return [gaps[context.spans.pauses[:-1] >= least].tolist() for least in seconds]
 
 
@@ -65,7 +68,7 @@ def counts_of(method: Method, settings: Sequence[Any], documents: Sequence[Docum
     found = [
         [
             compare(document, Document(document.id, document.words, tuple(breaks)))
-            for breaks in method(FeatureContext(document, split_sentences(document), None), settings)
+            for breaks in method(FeatureContext(SPLIT(document)), settings)
         ]
         for document in documents
     ]
@@ -94,23 +97,23 @@ def main() -> None:
             partial(embedding_chunker, Embedder("sentence-transformers/all-MiniLM-L6-v2")),
             [70, 75, 80, 85, 90, 95],
         ),
-        "pause rule": (pause_rule, [2.0]),
+        "pause rule": (pause_rule, [0.5, 0.75, 1.0, 1.5, 2.0, 3.0]),
     }
     for corpus, dev_size in DEV_DOCUMENTS.items():
         test, dev = (
-            [source.document for source in sources_of(arguments.data / corpus / f"{split}.jsonl.gz")]
+            [job.document for job in jobs_of(arguments.data / corpus / f"{split}.jsonl.gz")]
             for split in ("test", "dev")
         )
-        dev = dev[:: len(dev) // dev_size]
         with tempfile.TemporaryDirectory() as scratch:
             cache = arguments.cache or Path(scratch)
             with row(f"{corpus}, speechseg on text", test) as counts:
-                results = segmented([as_source(untimed(one)) for one in test], cache, refresh=["features", "encode"])
-                counts += [result.counts for result in results if result.counts]
+                results = scored([as_job(untimed(one)) for one in test], cache, refresh=["features", "encode"])
+                counts += [own for _, own in results]
             with row(f"{corpus}, speechseg with times", test, timed=False) as counts:
-                counts += [result.counts for result in segmented(list(map(as_source, test)), cache) if result.counts]
+                counts += [own for _, own in scored(list(map(as_job, test)), cache)]
         for name, (method, settings) in methods.items():
-            best = settings[np.argmax([scores(own)["k_kappa"] for own in counts_of(method, settings, dev)])]
+            sample = dev if method is pause_rule else dev[:: len(dev) // dev_size]
+            best = settings[np.argmax([scores(own)["k_kappa"] for own in counts_of(method, settings, sample)])]
             with row(f"{corpus}, {name} {best}", test) as counts:
                 counts += counts_of(method, [best], test)[0]
 

@@ -24,6 +24,7 @@ def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, np.nda
 
     from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
     from speechseg.audio.load import open_waveform
+    from speechseg.audio.sources import AudioFile
     from speechseg.core.layers import FRAME_SECONDS
 
     sound = parselmouth.Sound(str(path))
@@ -39,7 +40,7 @@ def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, np.nda
     skipped, lead = divmod(pitch.t1, FRAME_SECONDS)
     with tempfile.TemporaryDirectory() as folder:
         soundfile.write(cut := Path(folder, "cut.wav"), sound.values[0, round(lead * RATE) :], RATE)
-        with open_waveform(cut, ANALYSIS_RATE) as waveform:
+        with open_waveform(AudioFile(cut), ANALYSIS_RATE) as waveform:
             ours = measure_contours(waveform).f0_hz[int(skipped) :][: pitch.nx]
     plain = pitch.selected_array["frequency"]
     both = (plain > 0) & ~np.isnan(ours)
@@ -48,19 +49,23 @@ def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, np.nda
 
 def main() -> None:
     import soundfile
-    from common import sources_of
+    from common import jobs_of
 
     from speechseg.audio.load import open_waveform
+    from speechseg.audio.sources import AudioFile
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    voices = {source.document.group: source.audio for source in sources_of(data / "speech")}
+    voices = {job.document.group: job.recording.audio[0] for job in jobs_of(data / "speech")}
     voices |= {path.stem: path for path in sorted(data.glob("ted_aligned/audio/*.mp3"))}
     for speed, first_ceiling in ((1, 300), (1.7, 700)):
         agreements = []
         for voice, audio in voices.items():
-            with tempfile.TemporaryDirectory() as folder, open_waveform(audio, round(RATE / speed)) as waveform:
+            with (
+                tempfile.TemporaryDirectory() as folder,
+                open_waveform(AudioFile(audio), round(RATE / speed)) as waveform,
+            ):
                 soundfile.write(path := Path(folder, "voice.wav"), waveform.read(0, 900).clip(-1, 1), RATE)
                 agreements.append(against_plain(path, first_ceiling)[1])
             print(f"{voice}, at {speed} times its pitch: {agreements[-1].mean():.2%}", flush=True)

@@ -1,8 +1,9 @@
 """The bundled int8 encoder at several strides, beside the same one in fp32 torch with the paper's SS-2.
 
-    python benchmarks/encoder.py DATA CHECKPOINT [--split dev] [--documents N]
+    python benchmarks/encoder.py DATA [--checkpoint FILE] [--split dev] [--documents N]
 
-CHECKPOINT is the last encoder checkpoint of the run that made the bundled model, in OUT/.speechseg/cache/encoder.
+FILE is the last encoder checkpoint of the run that made the bundled model, in OUT/.speechseg/cache/encoder.
+Without it, the fp32 side computes with the bundled weights.
 Every side gets a window a call, which is also torch's fastest way on a CPU, and the same fusion.
 The times are processor time in the encoder.
 """
@@ -16,27 +17,30 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from common import sources_of, untimed
+from common import jobs_of, untimed
 from safetensors.torch import load_file
 
 from speechseg.evaluation.metrics import gain, scores
-from speechseg.featurizers.context import FeatureContext
-from speechseg.featurizers.table import sentence_table
-from speechseg.models.encoder import Encoder, Graph
-from speechseg.models.registry import load_model
-from speechseg.segmenter import Segmenter
-from speechseg.settings import BreakSettings, WindowSettings
-from speechseg.text.sentences import split_sentences
+from speechseg.evaluation.scoring import score
+from speechseg.models.encoder import Graph
+from speechseg.models.manifest import ENCODER_GRAPH
+from speechseg.models.model import Model
+from speechseg.models.registry import BUNDLED, load_model
+from speechseg.pipeline.runner import Pipeline
+from speechseg.settings import Options, WindowSettings
 from speechseg.training.network import load_pretrained
+from speechseg.training.warm_start import load_exported_weights
 
 PAPER = ("fp32", 2)
 SIDES = (PAPER, ("fp32", 6), ("int8", 3), ("int8", 4), ("int8", 6))
 
 
-def in_full_precision(encoder: Encoder, checkpoint: Path) -> Graph:
-    weights = {key.removeprefix("weight/"): value for key, value in load_file(checkpoint).items()}
-    network = load_pretrained(encoder.manifest.base, len(weights["style_bias"]))[0].eval()
-    network.load_state_dict(weights, strict=False)
+def in_full_precision(model: Model, checkpoint: Path | None) -> Graph:
+    network = load_pretrained(model.manifest.encoder.base, 1)[0].eval()
+    load_exported_weights(network, model.folder / ENCODER_GRAPH)
+    if checkpoint:
+        weights = {key.removeprefix("weight/"): value for key, value in load_file(checkpoint).items()}
+        network.load_state_dict({name: value for name, value in weights.items() if name != "style_bias"}, strict=False)
     return network.as_graph
 
 
@@ -61,27 +65,27 @@ class Timed:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("--checkpoint", type=Path)
     parser.add_argument("--split", default="dev", help="of TED; on any other, only the default stride is run")
     parser.add_argument("--documents", type=int)
     arguments = parser.parse_args()
     sides = SIDES if arguments.split == "dev" else (PAPER, ("int8", WindowSettings().stride))
     torch.set_num_threads(1)
-    model = load_model()
-    graphs = {"int8": model.encoder.graph, "fp32": in_full_precision(model.encoder, arguments.checkpoint)}
+    model = load_model(BUNDLED["english"])
+    prepare = Pipeline.of(Options(), ["punctuate", "sentences", "features"])
+    segment = Pipeline.of(Options(), ["segment"])
+    graphs = {"int8": model.encoder.graph, "fp32": in_full_precision(model, arguments.checkpoint)}
     seconds, counts = dict.fromkeys(sides, 0.0), {side: [] for side in sides}
-    for source in sources_of(arguments.data / f"ted/{arguments.split}.jsonl.gz", limit=arguments.documents):
-        document = untimed(source.document)
-        table = sentence_table(FeatureContext(document, split_sentences(document, model.find_sentence_ends), None))
-        texts, words = table["text"].tolist(), table["word_count"].to_numpy()
+    for job in jobs_of(arguments.data / f"ted/{arguments.split}.jsonl.gz", limit=arguments.documents):
+        document = prepare(untimed(job.document))
         timed = {precision: Timed(graph) for precision, graph in graphs.items()}
         for side in sides if document.breaks else ():
             precision, stride = side
             graph = timed[precision]
             graph.charges.clear()
-            encoded = replace(model.encoder, graph=graph).encode(texts, WindowSettings(stride=stride))
+            encoded = replace(model.encoder, graph=graph).encode(document.sentence_texts, WindowSettings(stride=stride))
             seconds[side] += sum(graph.charges)
-            counts[side].append(Segmenter(model.fusion, table, encoded, words, BreakSettings()).counts())
+            counts[side].append(score(segment(replace(document, encoded=encoded))))
     print(f"{len(counts[PAPER])} talks")
     for side in sides:
         print(

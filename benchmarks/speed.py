@@ -34,13 +34,14 @@ def write_recording(talk: Path, hours: float, stem: Path, suffix: str = ".flac")
     import soundfile
 
     from speechseg.audio.load import open_waveform
+    from speechseg.audio.sources import AudioFile
 
     words = [
         word for segment in json.loads(talk.with_suffix(".json").read_bytes())["segments"] for word in segment["words"]
     ]
     timed, total = [], 3600 * hours
     with (
-        open_waveform(talk.with_suffix(".mp3"), RATE) as source,
+        open_waveform(AudioFile(talk.with_suffix(".mp3")), RATE) as source,
         soundfile.SoundFile(stem.with_suffix(suffix), "w", RATE, 1) as sound,
     ):
         length = int(source.duration)

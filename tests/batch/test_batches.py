@@ -167,6 +167,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, cluster, arch
     assert texts == results(tmp_path / "local")
 
 
+def test_debugging_shows_a_traceback_from_a_cluster(cluster):
+    address, start, _ = cluster
+    start("worker", address, "--nthreads", "1", "--no-nanny")
+    with pytest.raises(ValueError, match="invalid literal"):
+        list(run_each(int, ["no number"], None, address))
+
+
 def test_a_cluster_without_workers_or_that_loses_its_scheduler_says_so(cluster, archive, tmp_path):
     address, _, started = cluster
     arguments = command("paragraph", archive, "-o", tmp_path / "out", "--scheduler", address)

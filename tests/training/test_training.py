@@ -10,7 +10,9 @@ import pytest
 import yaml
 
 import speechseg
-from speechseg.models.registry import BUNDLED
+from speechseg.models.registry import BUNDLED, load_model
+from speechseg.settings import WindowSettings
+from speechseg.workflows.recipe import load_recipe
 from tests.builders import ROOT, write
 from tests.corpora import paragraphs, tiny_encoder
 
@@ -27,7 +29,7 @@ def train(cli, corpus, encoder, *more, recipe="train"):
             "sentence_tokens": 8,
             "learning_rate": 3e-3,
         },
-        "sentences": {"steps": 10, "batch": 4},
+        "tagger": {"steps": 10, "batch": 4},
         "fusion": {"members": 1},
     }
     overrides = [f"train.{part}={json.dumps(values)}" for part, values in settings.items()]
@@ -42,7 +44,7 @@ def test_the_recipe_learns_a_model_that_paragraphs(kind, cli, corpus, tmp_path):
     text = "\n\n".join(paragraphs(random.Random(1)))
     assert speechseg.paragraph(text=text, model=tmp_path / "out/model").text == text
     figures = json.loads((tmp_path / "out/scores.json").read_text())
-    assert list(figures["unheard_speakers"]["speech"]) == ["text", "+ pauses", "+ F0", "+ intensity"]
+    assert figures["dev"]["ted, text"]["k_kappa"] > 0.9
     assert str(tmp_path) not in (tmp_path / "out/model/manifest.json").read_text()
     assert train(cli, corpus, tmp_path / "encoder", "out=out").count("up to date") == 3
 
@@ -88,6 +90,27 @@ def test_the_open_recipe_reads_the_open_corpora_alone(cli, corpus, tmp_path):
     train(cli, tmp_path / "data", tiny_encoder(tmp_path / "encoder", "bert"), "out=out", recipe="open")
     text = "\n\n".join(paragraphs(random.Random(1)))
     assert speechseg.paragraph(text=text, model=tmp_path / "out/model").text == text
+
+
+def test_no_test_split_is_read_for_audio(corpus, tmp_path):
+    from speechseg.workflows.corpora import audio_jobs
+
+    for split in ("train", "test"):
+        write(tmp_path / "speech" / split / "talk.txt", "One.\n\nTwo.")
+    jobs = audio_jobs(load_recipe("train", [f"corpus={tmp_path}"]))
+    assert [job.name for job in jobs["speech"]] == ["train/talk"]
+
+
+def test_training_goes_on_from_an_exported_model(cli, corpus, tmp_path):
+    encoder = tiny_encoder(tmp_path / "encoder", "bert")
+    train(cli, corpus, encoder, "out=first")
+    train(cli, corpus, encoder, "out=second", "train.encoder.start_from=first/model", "train.encoder.steps=1")
+    first, second = (
+        load_model(tmp_path / name / "model").encoder.encode(["The tides rise.", "Now bread."] * 3, WindowSettings())
+        for name in ("first", "second")
+    )
+    assert first.logits[0] > 0 > first.logits[1]
+    assert second.logits == pytest.approx(first.logits, abs=0.3)
 
 
 def test_the_torch_likelihood_is_that_of_the_model_in_use():

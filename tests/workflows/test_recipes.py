@@ -6,6 +6,8 @@ import pytest
 import soundfile
 import yaml
 
+from speechseg.evaluation.metrics import report
+from speechseg.evaluation.scoring import score_rows
 from speechseg.workflows.pipelines import load_pipeline
 from speechseg.workflows.recipe import load_recipe
 from tests.builders import ROOT, TALK_TEXT, write
@@ -129,6 +131,21 @@ def test_faulty_recipe_files(text, message, cli, tmp_path):
     assert result.code == 1
     assert "mine.yaml" in result.err
     assert message in result.err
+
+
+def test_a_missing_split_is_named(cli, tmp_path):
+    for split in ("train", "dev"):
+        write(tmp_path / "corpus" / split / "talk.txt", TALK_TEXT)
+    assert "no split named 'test'" in cli("evaluate", "corpus").err
+
+
+def test_every_way_to_score_gives_one_figure(cli, tmp_path):
+    write(tmp_path / "in/talk.txt", TALK_TEXT.replace("\n\nLet me start", " Let me\n\nstart"))
+    cli("run", "ted", "corpus=in", "out=out")
+    by_recipe = json.loads((tmp_path / "out/scores.json").read_text())
+    assert json.loads(cli("evaluate", "in", "--json").out) == by_recipe
+    assert json.loads(cli("evaluate", "in", "out/talk.txt", "--json").out) == by_recipe
+    assert report(list(score_rows(pd.read_parquet(tmp_path / "out/features.parquet")))) == by_recipe
 
 
 def test_kept_breaks_are_not_scored_against_themselves(cli, talk, tmp_path):

@@ -1,0 +1,59 @@
+import json
+
+import pandas as pd
+import pytest
+
+from speechseg.workflows.pipelines import load_pipeline
+from tests.builders import ROOT, write
+
+STORED = ROOT / "tests/compatibility/version1/pipelines"
+
+
+def run(cli, tmp_path, stages, *more, version=2):
+    write(tmp_path / "mine.yaml", f"version: {version}\nstages: [{stages}]")
+    return cli("run", "ted", "pipeline=mine.yaml", "out=out", *more)
+
+
+def test_only_the_listed_stages_run(cli, tmp_path):
+    assert run(cli, tmp_path, "read, sentences, features, encode, segment, table").code == 0
+    assert {path.name for path in (tmp_path / "out").glob("[!.]*")} == {"features.parquet", "recipe.resolved.yaml"}
+    assert pd.read_parquet(tmp_path / "out/features.parquet")["f0_mean"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("stages", "message"),
+    [
+        ("write", "its stage 'write' needs 'segment' before it"),
+        ("read, sentences, features, segment", "its stage 'segment' needs 'encode' before it"),
+        ("sentences", "needs 'read'"),
+        ("read, encode, sentences", "out of order"),
+        ("read, sentence", "Did you mean 'sentences'?"),
+        ("read, encoder, fusion", "its stage 'fusion' needs 'tagger'"),
+    ],
+)
+def test_a_pipeline_whose_needs_are_not_met_is_refused(stages, message, cli, tmp_path):
+    result = run(cli, tmp_path, stages)
+    assert result.code == 1
+    assert message in result.err
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("path", sorted(STORED.iterdir()), ids=lambda path: path.stem)
+def test_version_1_files_run_what_the_shipped_ones_run(path):
+    shipped = load_pipeline(path.stem)
+    assert load_pipeline(str(path)) == tuple(stage for stage in shipped if stage not in ("speakers", "chapters"))
+
+
+def test_a_version_1_file_with_gaps_still_runs_and_says_so(cli, tmp_path):
+    result = run(cli, tmp_path, "read, write", "formats=json", version=1)
+    assert "also need contours, features, encode, segment" in result.err
+    assert "audio" in json.loads((tmp_path / "out/synthetic_talk.json").read_text())["evidence"]
+
+
+def test_a_later_version_is_refused(cli, tmp_path):
+    assert "Upgrade" in run(cli, tmp_path, "read", version=3).err
+
+
+def test_keys_that_no_stage_uses_get_a_warning(cli, tmp_path):
+    result = run(cli, tmp_path, "read, sentences", "formats=docx", "folds=3", "limit=1")
+    assert "warning: no stage of the pipeline 'mine.yaml' uses formats, folds\n" in result.err
