@@ -46,7 +46,7 @@ class Job:
     def text_key(self) -> object:
         """All that reading its transcripts depends on, beside the settings."""
         recording, listed = self.recording, self.document
-        names = [file.name for file in (*recording.timed, *recording.texts)]
+        names = [file.name for file in self._text_files]
         layers = listed and [layer_digest(listed, name) for name in READ_LAYERS]
         return [self.name, names, self._text_digests, recording.text_is_named, layers]
 
@@ -56,12 +56,18 @@ class Job:
             words = present(layer_digest(present(self.document), "words"))
             return Origin(f"{self.corpus.resolve()}: {self.name}" if self.corpus else None, (words,))
         folder = self.recording.files[0].parent.resolve()
-        digests = self._text_digests or (present(self.audio).digest,)
+        # Speakers that are added later do not make it another recording.
+        transcripts = len(self.recording.timed) + len(self.recording.texts)
+        digests = self._text_digests[:transcripts] or ((self.audio.digest,) if self.audio else self._text_digests)
         return Origin(str(folder / self.recording.name.name), digests)
+
+    @property
+    def _text_files(self) -> tuple[Path, ...]:
+        return (*self.recording.timed, *self.recording.texts, *self.recording.speakers)
 
     @cached_property
     def _text_digests(self) -> tuple[str, ...]:
-        return tuple(map(file_digest, (*self.recording.timed, *self.recording.texts)))
+        return tuple(map(file_digest, self._text_files))
 
 
 def gather(recordings: Sequence[Recording], settings: ReadSettings = AS_WRITTEN, limit: int | None = None) -> list[Job]:
@@ -100,6 +106,12 @@ def read_transcripts(job: Job, settings: ReadSettings = AS_WRITTEN) -> list[Docu
     if job.fault:
         raise job.fault
     if not (recording.timed or recording.texts):
+        if recording.speakers and not (listed or recording.audio):
+            raise SpeechsegError(
+                recording.speakers[0],
+                "RTTM says who speaks when, but holds no words",
+                "Put the transcript or the audio beside it, under the same stem.",
+            )
         return [listed] if listed else []
     documents = list(load_documents(recording, settings))
     if listed and len(documents) == 1:

@@ -19,7 +19,7 @@ AUDIO_SUFFIXES = (
     *(".wav", ".flac", ".aiff", ".aif", ".sph", ".opus", ".ogg", ".oga", ".mp3", ".m4a", ".m4b", ".aac", ".wma"),
     *(".mka", ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".mpg", ".mpeg"),
 )
-_TEXT_SUFFIXES, _TIMED_SUFFIXES = suffixes("text"), suffixes("timed")
+_TEXT_SUFFIXES, _TIMED_SUFFIXES, _SPEAKER_SUFFIXES = suffixes("text"), suffixes("timed"), suffixes("speakers")
 _CAPTION_SUFFIXES = (".vtt", ".srt", ".json3")
 _LANGUAGE = re.compile(
     r"\.(en|eng|ar|bg|bn|ca|cs|da|de|el|es|fa|fi|fr|he|hi|hr|hu|id|it|ja|ko|nl|no|pl|pt|ro|ru|sk|sr|sv|th|tr|uk|vi|zh)"
@@ -41,10 +41,12 @@ class Recording:
     texts: tuple[Path, ...] = ()
     audio: tuple[Path, ...] = ()
     text_is_named: bool = False
+    speakers: tuple[Path, ...] = ()
+    """A diariser's turns, which hold no words."""
 
     @property
     def files(self) -> tuple[Path, ...]:
-        return (*self.timed, *self.texts, *self.audio)
+        return (*self.timed, *self.texts, *self.audio, *self.speakers)
 
 
 def find_recordings(inputs: Sequence[Path], out: Path | None = None) -> list[Recording]:
@@ -131,7 +133,7 @@ def _key(path: Path) -> tuple[Path, str]:
 def _is_input(path: Path) -> bool:
     if path.name.startswith(".") or path.name.endswith(".info.json") or path.is_dir():
         return False
-    if _suffix(path) in (*AUDIO_SUFFIXES, *_TEXT_SUFFIXES, *_TIMED_SUFFIXES) or is_corpus(path):
+    if _suffix(path) in (*AUDIO_SUFFIXES, *_TEXT_SUFFIXES, *_TIMED_SUFFIXES, *_SPEAKER_SUFFIXES) or is_corpus(path):
         return True
     try:
         if not path.is_file():
@@ -202,9 +204,10 @@ def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) ->
         ),
     )
     audio = tuple(file for file in unique if _suffix(file) in AUDIO_SUFFIXES)
+    speakers = tuple(file for file in unique if _suffix(file) in _SPEAKER_SUFFIXES)
     by_language = defaultdict(list)
     for file in unique:
-        if file not in audio:
+        if file not in (*audio, *speakers):
             by_language[_stem_and_language(file)[1]].append(file)
     if len(by_language) <= 1:
         by_language = defaultdict(list, {"": next(iter(by_language.values()), [])})
@@ -215,7 +218,8 @@ def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) ->
         texts = tuple(file for file in group if _suffix(file) in _TEXT_SUFFIXES)
         timed = tuple(file for file in group if file not in texts)
         text_is_named = bool(texts) and _place(texts[0]) in named
-        yield Recording(name.with_name(name.name + language), timed, texts, () if language else audio, text_is_named)
+        own_name = name.with_name(name.name + language)
+        yield Recording(own_name, timed, texts, () if language else audio, text_is_named, speakers)
 
 
 def _named_apart(recordings: list[Recording]) -> list[Recording]:

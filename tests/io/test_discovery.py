@@ -1,6 +1,7 @@
 import pytest
 
 from speechseg import SpeechsegError
+from speechseg.batch.jobs import Job, read_transcripts
 from speechseg.io.discovery import find_recordings, of_split
 from tests.builders import load, said, write
 
@@ -33,6 +34,20 @@ def test_files_of_one_stem_are_one_recording(tmp_path):
         "b": ["b.en-US.vtt", "b.mp4"],
         "c": ["c.wav.srt", "c.wav"],
     }
+
+
+def test_speaker_turns_join_their_recording_and_its_key(tmp_path):
+    assert found(tmp_path, "a.srt", "a.rttm", given=["a.srt"]) == {"a": ["a.srt", "a.rttm"]}
+    [recording] = find_recordings([tmp_path])
+    before = Job(recording).text_key
+    write(tmp_path / "a.rttm", "y")
+    assert Job(recording).text_key != before
+
+
+def test_speaker_turns_alone_are_refused_by_name(tmp_path):
+    [recording] = find_recordings([write(tmp_path / "a.rttm", "SPEAKER a 1 0.5 2.0 <NA> <NA> Ann <NA> <NA>")])
+    with pytest.raises(SpeechsegError, match=r"a.rttm: RTTM .* no words"):
+        read_transcripts(Job(recording))
 
 
 def test_dots_in_a_name_are_kept(tmp_path):

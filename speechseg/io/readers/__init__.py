@@ -21,7 +21,7 @@ from speechseg.io.readers import (
     wikipedia,
     youtube,
 )
-from speechseg.io.readers.reader import Role
+from speechseg.io.readers.reader import Reader, Role
 
 # Content goes to the first reader that recognises it. Of a recording's files, the one of the first suffix is used.
 READERS = (
@@ -46,6 +46,7 @@ READERS = (
     nist.STM_READER,
     wikipedia.WIKI727_READER,
     corpus.LINES_READER,
+    Reader("RTTM", (".rttm",), lambda _: False, lambda _: [], role="speakers"),
     plain.READER,
 )
 

@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 
 from speechseg.io.raw import RawTranscript
 
-Role: TypeAlias = Literal["timed", "text"]
-"""What a file gives its recording: words with their times, or the words as they should be written."""
+Role: TypeAlias = Literal["timed", "text", "speakers"]
+"""What a file gives its recording: words with their times, the words as they should be written, or who speaks when."""
 
 
 @dataclass(frozen=True)
