@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from speechseg.core.arrays import Floats
 from speechseg.core.layers import Annotation, BoundaryPosteriors, Contours, Encoded, Explanation, Sentences
-from speechseg.core.transcript import Seconds, Word
+from speechseg.core.transcript import Seconds, SpeakerTurn, Word
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +38,13 @@ class WordProsody(NamedTuple):
     intensity_slope: float | None
 
 
+class Heading(NamedTuple):
+    """A chapter's title, and the number of the word that opens the chapter."""
+
+    word: int
+    title: str
+
+
 @dataclass(frozen=True)
 class Document:
     """One recording. Reading gives the first fields; each later one is a layer, None until a stage provides it."""
@@ -53,6 +60,14 @@ class Document:
     word_prosody: tuple[WordProsody, ...] = field(default=(), repr=False)
     audio: AudioSource | None = None
     language: str = "en"
+    turns: tuple[SpeakerTurn, ...] = field(default=(), repr=False)
+    """Who speaks when, from an RTTM file. The speakers stage gives them to the words."""
+    breaks_are_final: bool = False
+    """The input is speechseg's own JSON, so keeping its breaks means adding none."""
+    title: str | None = None
+    """The `title` of speechseg's own JSON."""
+    headings: tuple[Heading, ...] = ()
+    """The `chapters` of speechseg's own JSON, each of which has a `title` and the number of its first `paragraph`."""
 
     punctuated: tuple[str, ...] | None = None
     """Each word with its restored marks and capitals. The words themselves stay the user's."""

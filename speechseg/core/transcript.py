@@ -24,6 +24,15 @@ class Word:
     space_after: bool = True
 
 
+@dataclass(frozen=True, slots=True)
+class SpeakerTurn:
+    """A stretch in which one speaker talks, as a diariser gives it. Turns may overlap."""
+
+    start: Seconds
+    end: Seconds
+    speaker: str
+
+
 def join_words(words: Iterable[Word]) -> str:
     return "".join(word.text + " " if word.space_after else word.text for word in words).rstrip(" ")
 
@@ -75,6 +84,28 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class Chapter:
+    """Consecutive paragraphs on one topic. The title is one line of plain text."""
+
+    title: str
+    paragraphs: tuple[Paragraph, ...]
+    first_paragraph: int
+    """Where it starts among the transcript's paragraphs, from 0."""
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(paragraph.text for paragraph in self.paragraphs)
+
+    @property
+    def start(self) -> Seconds | None:
+        return self.paragraphs[0].start
+
+    @property
+    def end(self) -> Seconds | None:
+        return self.paragraphs[-1].end
+
+
+@dataclass(frozen=True)
 class Transcript:
     """One recording in paragraphs, with the kinds of evidence that placed the breaks."""
 
@@ -82,6 +113,9 @@ class Transcript:
     paragraphs: tuple[Paragraph, ...]
     evidence: tuple[Evidence, ...] = ("text",)
     language: str = "en"
+    chapters: tuple[Chapter, ...] = ()
+    """Empty unless they were asked for. Otherwise every paragraph is in one of them."""
+    title: str | None = None
 
     @property
     def sentences(self) -> tuple[Sentence, ...]:

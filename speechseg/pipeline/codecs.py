@@ -13,13 +13,25 @@ import numpy as np
 import pandas as pd
 from pydantic import TypeAdapter
 
-from speechseg.core.document import Document, WordProsody
+from speechseg.core.document import Document, Heading, WordProsody
 from speechseg.core.layers import Annotation, Contours, Encoded
-from speechseg.core.transcript import Word
+from speechseg.core.transcript import SpeakerTurn, Word
 from speechseg.pipeline.cache import JSON, Codec
 
 Value = TypeVar("Value")
-READ_LAYERS = ("id", "words", "breaks", "group", "warnings", "word_prosody", "language")
+READ_LAYERS = (
+    "id",
+    "words",
+    "breaks",
+    "group",
+    "warnings",
+    "word_prosody",
+    "language",
+    "turns",
+    "breaks_are_final",
+    "title",
+    "headings",
+)
 """What reading gives, beside the audio."""
 
 
@@ -53,6 +65,10 @@ LAYER_CODECS: dict[str, Codec[Any]] = {
     "warnings": _TEXTS,
     "word_prosody": records(tuple[WordProsody, ...]),
     "language": JSON,
+    "turns": records(tuple[SpeakerTurn, ...]),
+    "breaks_are_final": JSON,
+    "title": JSON,
+    "headings": records(tuple[Heading, ...]),
     "punctuated": _TEXTS,
     "sentence_texts": _TEXTS,
     "contours": _arrays(Contours),
