@@ -43,7 +43,7 @@ def train_fusion(
     network = fit_ensemble(samples, settings, run.seed, run.report)
     audio = {name: corpus for name, corpus in corpora.audio.items() if corpus}
     if spoken := [sample for corpus in audio.values() for sample in corpus]:
-        network.prosody.copy_(ProsodyFit(network, spoken, settings.audio_penalty).weights())
+        network.prosody.copy_(ProsodyFit(network, spoken, settings.audio_penalty).weights(network.inputs.prosody))
     decoding, figures = choose_decoding(corpora.dev, network, settings)
     if spoken:
         figures["unheard_speakers"] = ablation(network, audio, settings.audio_penalty, decoding)

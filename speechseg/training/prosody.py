@@ -12,7 +12,7 @@ from torch import Tensor
 from speechseg.core.layers import BoundaryPosteriors
 from speechseg.evaluation.metrics import gain, report
 from speechseg.models.fusion import posteriors_for
-from speechseg.models.inputs import EVIDENCE_KINDS, kind_of
+from speechseg.models.inputs import kind_of
 from speechseg.models.manifest import Decoding
 from speechseg.training.fusion_network import Ensemble, input_tensors
 from speechseg.training.runs import Runs
@@ -25,7 +25,7 @@ _PAUSE_PENALTY_SHARE = 0.1
 
 
 class ProsodyFit:
-    """The network is frozen, so its logits are computed once."""
+    """The network is frozen, so its logits are computed once. A fold is a speaker, unless there are very many."""
 
     def __init__(self, network: Ensemble, samples: Sequence[Sample], penalty: float, with_times: bool = True) -> None:
         self._names, self._samples, self._penalty = network.inputs.prosody, samples, penalty
@@ -36,13 +36,19 @@ class ProsodyFit:
         self._prosody = torch.cat([own[0] * with_times for _, _, own in tensors])
         self._runs = Runs.of(samples, overlapping=False)
         self._speakers = torch.from_numpy(np.unique([sample.group for sample in samples], return_inverse=True)[1])
+        self._paragraph_scores = self._runs.paragraph_scores(self._lengths[self._runs.owners])
+        self._fold_of = self._speakers % _MAX_FOLDS
+        self.folds: list[int] = self._fold_of.unique().tolist()
 
-    def weights(self, kinds: Collection[str] = EVIDENCE_KINDS, held_out: Tensor | None = None) -> Tensor:
-        """Each speaker gets a bias that is then dropped, since house style is not prosody."""
-        used = torch.tensor([kind_of(name) in kinds for name in self._names])
+    def names_of(self, kinds: Collection[str]) -> list[str]:
+        return [name for name in self._names if kind_of(name) in kinds]
+
+    def weights(self, names: Collection[str], held_out: Collection[int] = ()) -> Tensor:
+        """For these inputs, without these folds. Each speaker's bias is then dropped: house style is not prosody."""
+        used = torch.tensor([name in names for name in self._names])
         penalties = torch.tensor([_PAUSE_PENALTY_SHARE if kind_of(name) == "pauses" else 1 for name in self._names])
-        runs = self._runs if held_out is None else self._runs[~held_out[self._runs.owners]]
-        paragraph_scores = runs.paragraph_scores(self._lengths[runs.owners])
+        kept = ~self._is_in(held_out)
+        runs, paragraph_scores = self._runs[kept], self._paragraph_scores[kept]
         weights = torch.zeros(len(self._names), requires_grad=True)
         biases = torch.zeros(int(self._speakers.max()) + 1, requires_grad=True)
         optimiser = torch.optim.LBFGS(
@@ -51,7 +57,7 @@ class ProsodyFit:
 
         def loss() -> Tensor:
             optimiser.zero_grad()
-            logits = (self._logits + self._prosody @ (weights * used))[runs.rows]
+            logits = self._logits_with(weights * used)[runs.rows]
             total = runs.loss(logits + biases[self._speakers[runs.owners], None], paragraph_scores)
             total = total + self._penalty * (penalties * weights**2).sum() + (biases**2).sum()
             total.backward()
@@ -61,17 +67,29 @@ class ProsodyFit:
             optimiser.step(loss)
         return (weights * used).detach()
 
-    def held_out_posteriors(self, kinds: Collection[str] = EVIDENCE_KINDS) -> list[BoundaryPosteriors]:
-        """Each sample's, by weights that were fitted without its speaker."""
-        folds, sizes = self._speakers % _MAX_FOLDS, [len(sample.labels) for sample in self._samples]
-        logits = {
-            fold: (self._logits + self._prosody @ self.weights(kinds, folds == fold)).split(sizes)
-            for fold in set(folds.tolist())
-        }
+    def loss(self, weights: Tensor, fold: int) -> float:
+        """The negative log likelihood of one fold's reference breaks."""
+        own = self._is_in([fold])
+        runs = self._runs[own]
+        return runs.loss(self._logits_with(weights)[runs.rows], self._paragraph_scores[own]).item()
+
+    def held_out_weights(self, names: Collection[str]) -> dict[int, Tensor]:
+        return {fold: self.weights(names, [fold]) for fold in self.folds}
+
+    def posteriors(self, weights: Mapping[int, Tensor]) -> list[BoundaryPosteriors]:
+        """Each sample's, by its fold's weights."""
+        sizes = [len(sample.labels) for sample in self._samples]
+        logits = {fold: self._logits_with(own).split(sizes) for fold, own in weights.items()}
         return [
             posteriors_for(sample.table, logits[fold][index].numpy(), self._lengths[index].numpy())
-            for index, (sample, fold) in enumerate(zip(self._samples, folds.tolist(), strict=True))
+            for index, (sample, fold) in enumerate(zip(self._samples, self._fold_of.tolist(), strict=True))
         ]
+
+    def _logits_with(self, weights: Tensor) -> Tensor:
+        return self._logits + self._prosody @ weights
+
+    def _is_in(self, folds: Collection[int]) -> Tensor:
+        return torch.isin(self._fold_of[self._runs.owners], torch.tensor(list(folds), dtype=torch.int64))
 
 
 def ablation(
@@ -80,8 +98,10 @@ def ablation(
     """For each corpus: k-kappa from text, then as each kind of evidence joins, with its gain over the row before."""
     samples = [sample for corpus in corpora.values() for sample in corpus]
     timed = ProsodyFit(network, samples, penalty)
-    posteriors = {"text": ProsodyFit(network, samples, penalty, with_times=False).held_out_posteriors(())}
-    posteriors |= {step: timed.held_out_posteriors(kinds) for step, kinds in _STEPS.items()}
+    untimed = ProsodyFit(network, samples, penalty, with_times=False)
+    posteriors = {"text": untimed.posteriors(untimed.held_out_weights(()))}
+    for step, kinds in _STEPS.items():
+        posteriors[step] = timed.posteriors(timed.held_out_weights(timed.names_of(kinds)))
     counts = {step: all_counts(samples, own, decoding) for step, own in posteriors.items()}
 
     figures: dict[str, Any] = {}
