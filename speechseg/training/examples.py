@@ -19,6 +19,8 @@ from speechseg.text.sentences import nearest_gaps, sentence_texts, split_sentenc
 Window = TypeVar("Window")
 _PUNCTUATION = regex.compile(r"[^\w' ]")
 _MAX_SKIPPED = 7
+# Documents. Cutting a whole corpus into windows at once takes minutes and gigabytes.
+_SHUFFLED_TOGETHER = 150
 
 
 @dataclass(frozen=True)
@@ -87,11 +89,15 @@ def mixed_stream(
     def passes(style: int) -> Iterator[Window]:
         draw = random.Random(f"{seed}/{style}")
         while True:
-            examples = [window for text in corpora[style] for window in windows(text, style, draw)]
-            if not examples:
+            texts, count = draw.sample(corpora[style], len(corpora[style])), 0
+            for first in range(0, len(texts), _SHUFFLED_TOGETHER):
+                pool = texts[first : first + _SHUFFLED_TOGETHER]
+                examples = [window for text in pool for window in windows(text, style, draw)]
+                draw.shuffle(examples)
+                count += len(examples)
+                yield from examples
+            if not count:
                 raise ValueError("a corpus has no document of two sentences")
-            draw.shuffle(examples)
-            yield from examples
 
     streams = [passes(style) for style in range(len(corpora))]
     choose = random.Random(seed)
