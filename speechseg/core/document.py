@@ -62,6 +62,8 @@ class Document:
     language: str = "en"
     turns: tuple[SpeakerTurn, ...] = field(default=(), repr=False)
     """Who speaks when, from an RTTM file. The speakers stage gives them to the words."""
+    speaker_changes: tuple[int, ...] = ()
+    """The words at which someone else speaks, where the input says so and gives no names."""
     breaks_are_final: bool = False
     """The input is speechseg's own JSON, so keeping its breaks means adding none."""
     title: str | None = None
