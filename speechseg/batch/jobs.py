@@ -16,7 +16,9 @@ from speechseg.core.layers import present
 from speechseg.errors import SpeechsegError
 from speechseg.io.discovery import Recording, unused_name
 from speechseg.io.ledger import Origin
-from speechseg.io.loading import load_documents
+from speechseg.io.loading import load_documents, with_turns
+from speechseg.io.raw import naming
+from speechseg.io.readers import rttm
 from speechseg.io.reading import AS_WRITTEN, ReadSettings, is_corpus
 from speechseg.pipeline.codecs import READ_LAYERS
 from speechseg.pipeline.stage_cache import layer_digest
@@ -101,17 +103,21 @@ def each_job(recordings: Sequence[Recording], settings: ReadSettings) -> Iterato
 
 
 def read_transcripts(job: Job, settings: ReadSettings = AS_WRITTEN) -> list[Document]:
-    """The words as the files give them."""
-    recording, listed = job.recording, job.document
+    """The words and the speakers' turns, as the files give them."""
     if job.fault:
         raise job.fault
+    documents = _documents(job, settings)
+    if job.recording.speakers and not documents:
+        if not job.audio:
+            with naming(job.recording.speakers[0]):
+                rttm.refuse()
+        documents = [Document(job.name, ())]
+    return with_turns(documents, job.recording, settings)
+
+
+def _documents(job: Job, settings: ReadSettings) -> list[Document]:
+    recording, listed = job.recording, job.document
     if not (recording.timed or recording.texts):
-        if recording.speakers and not (listed or recording.audio):
-            raise SpeechsegError(
-                recording.speakers[0],
-                "RTTM says who speaks when, but holds no words",
-                "Put the transcript or the audio beside it, under the same stem.",
-            )
         return [listed] if listed else []
     documents = list(load_documents(recording, settings))
     if listed and len(documents) == 1:

@@ -10,12 +10,15 @@ from pathlib import Path, PurePosixPath
 
 from speechseg.core import limits
 from speechseg.core.document import Document
+from speechseg.core.transcript import join_words
 from speechseg.errors import SpeechsegError
 from speechseg.io.discovery import Recording, unused_name
-from speechseg.io.raw import RawTranscript
+from speechseg.io.raw import RawTranscript, naming
+from speechseg.io.readers import rttm
 from speechseg.io.reading import AS_WRITTEN, ReadSettings, is_corpus, read_file
 from speechseg.io.repair import repair, without_unknown_words
-from speechseg.text.matching import retime
+from speechseg.io.text import decode, read_bytes
+from speechseg.text.matching import carry_breaks, letters, retime
 
 _SAME_SPEECH = 0.5
 _CORRECTED_COPY = 0.9
@@ -30,7 +33,7 @@ def load_documents(recording: Recording, settings: ReadSettings = AS_WRITTEN) ->
     if len(first) == 1 and not is_corpus(path):
         document = as_document(first[0], str(recording.name), path)
         if recording.timed and recording.texts:
-            document = _with_text(document, first[0].from_aligner, path, recording, settings)
+            document = _with_text(document, first[0], path, recording, settings)
         yield _finished(replace(document, warnings=(*warnings, *document.warnings)), first[0], path)
     else:
         prefix = "" if is_corpus(path) else f"{recording.name.name}-"
@@ -45,13 +48,27 @@ def as_documents(raws: Sequence[RawTranscript], name: str, subject: object) -> l
 
 
 def as_document(raw: RawTranscript, name: str, subject: object) -> Document:
-    words, breaks, warnings = repair(raw)
+    document = repair(raw, name)
+    words = document.words
     limits.check_words(subject, len(words))
     times = chain((time for word in words for time in (word.start, word.end)), (row.end for row in raw.word_prosody))
     limits.check_duration(subject, max(filter(None, times), default=0.0))
-    return Document(
-        name, tuple(words), tuple(breaks) or None, raw.group, (*raw.warnings, *warnings), tuple(raw.word_prosody)
-    )
+    return document
+
+
+def with_turns(documents: Sequence[Document], recording: Recording, settings: ReadSettings) -> list[Document]:
+    """With the turns of the recording's RTTM file, if it has one. Speakers in speechseg's own JSON are final."""
+    if not recording.speakers:
+        return list(documents)
+    path, prefix = recording.speakers[0], f"{recording.name}-"
+    with naming(path):
+        text = decode(read_bytes(path), settings.encoding).text
+        return [
+            document
+            if document.breaks_are_final and any(word.speaker for word in document.words)
+            else replace(document, turns=rttm.read_turns(text, document.id.removeprefix(prefix)))
+            for document in documents
+        ]
 
 
 def _several(raws: Iterable[RawTranscript], beside: PurePosixPath, prefix: str, subject: object) -> Iterator[Document]:
@@ -96,10 +113,10 @@ def _finished(document: Document, raw: RawTranscript, path: object) -> Document:
 
 
 def _with_text(
-    timed: Document, from_aligner: bool, timed_path: Path, recording: Recording, settings: ReadSettings
+    timed: Document, raw: RawTranscript, timed_path: Path, recording: Recording, settings: ReadSettings
 ) -> Document:
     """The text file's words on the other file's times, where it is the same speech."""
-    needed = from_aligner or recording.text_is_named
+    needed = raw.from_aligner or recording.text_is_named
     try:
         path, raws, _, _ = _first_readable(recording.texts, settings)
     except SpeechsegError as error:
@@ -107,6 +124,11 @@ def _with_text(
             raise
         return timed.with_warnings(f"left {Path(error.subject).name} aside, as {error.cause}")
     text = as_document(raws[0], timed.id, path)
+    differs = f"left {path.name} aside, as its words differ from those of {timed_path.name}"
+    if raw.is_repaired and not recording.text_is_named:
+        # speechseg's own file is the later one, and may have been corrected.
+        own, older = (letters(join_words(document.words)) for document in (timed, text))
+        return timed if own == older else timed.with_warnings(differs)
     match = retime(text.words, timed.words)
     if needed and match.share < _SAME_SPEECH:
         raise SpeechsegError(
@@ -117,8 +139,7 @@ def _with_text(
     covers = len(text.words) >= _CORRECTED_COPY * len(timed.words)
     is_unpunctuated = not any(word.text.endswith((".", "?")) for word in timed.words)
     if not needed and not (covers and match.share >= (_SAME_SPEECH if is_unpunctuated else _CORRECTED_COPY)):
-        warning = f"left {path.name} aside, as its words differ from those of {timed_path.name}"
-        return timed.with_warnings(warning)
+        return timed.with_warnings(differs)
 
     words, warnings = match.words, (*timed.warnings, *text.warnings)
     if any(word.speaker for word in text.words):
@@ -127,4 +148,14 @@ def _with_text(
         warnings += (f"{1 - match.share:.0%} of the words in {path.name} are not in {timed_path.name}",)
     if len(text.words) < _SAME_SPEECH * len(timed.words):
         warnings += (f"{path.name} has only {len(text.words)} of the {len(timed.words)} words in {timed_path.name}",)
-    return replace(timed, words=tuple(words), breaks=text.breaks, warnings=warnings)
+    changes = text.speaker_changes
+    if timed.speaker_changes:
+        changes = carry_breaks(timed.speaker_changes, *([word.text for word in one.words] for one in (timed, text)))
+    return replace(
+        text,
+        words=tuple(words),
+        group=timed.group,
+        warnings=warnings,
+        speaker_changes=changes,
+        word_prosody=timed.word_prosody,
+    )

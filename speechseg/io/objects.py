@@ -41,7 +41,7 @@ def documents_from_object(source: object) -> list[Document]:
     if isinstance(source, list | tuple) and source and all(isinstance(x, Word | Sentence | Paragraph) for x in source):
         return as_documents([_raw(source)], _NAME, _NAME)
     data = _as_json(source)
-    if not data or not isinstance(data, dict | list) or (isinstance(data, list) and np.isscalar(data[0])):
+    if not isinstance(data, dict | list) or not data or (isinstance(data, list) and np.isscalar(data[0])):
         raise _unknown(source, data)
     with naming(_NAME):
         return as_documents(read_json(data), _NAME, _NAME)

@@ -32,6 +32,10 @@ class Segment:
     opens_paragraph: bool = False
     space_after: bool | None = None
     """None leaves it to the script: there is no space between two Chinese or Japanese characters."""
+    opens_turn: bool = False
+    """Someone else speaks from here, and the file does not say who."""
+    heading: str | None = None
+    """The title of the chapter that it opens."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class RawTranscript:
     """Players order its cues by time, so the file's own order may be wrong."""
     is_repaired: bool = False
     """It is speechseg's own, where a word without a time is no fault."""
+    breaks_are_final: bool = False
+    title: str | None = None
     warnings: tuple[str, ...] = ()
     word_prosody: Sequence[WordProsody] = field(default=(), repr=False)
 

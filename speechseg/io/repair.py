@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
+from speechseg.core.document import Document, Heading
 from speechseg.core.transcript import Seconds, Word
 from speechseg.io.raw import UNKNOWN_WORD, RawTranscript, Segment
 from speechseg.text.matching import letters
+from speechseg.text.nonspeech import is_spoken
 from speechseg.text.tokens import is_unspaced, split_words
 
 _ROUNDING = 0.025
@@ -20,8 +22,8 @@ _MAX_WORDS_PER_SECOND = 15
 _NOT_UNICODE = re.compile("[\ud800-\udfff]")
 
 
-def repair(raw: RawTranscript) -> tuple[list[Word], list[int], list[str]]:
-    """The words, those of them that open the input's paragraphs, and warnings about what was mended."""
+def repair(raw: RawTranscript, name: str = "") -> Document:
+    """Its words, with a warning about what was mended."""
     faults: Counter[str] = Counter()
     segments = [_plausible(segment, faults) for segment in _with_text(raw.segments)]
     if any(segment.start is not None for segment in segments):
@@ -33,16 +35,29 @@ def repair(raw: RawTranscript) -> tuple[list[Word], list[int], list[str]]:
         segments = _without_overlaps(_without_restarts(segments, faults), faults)
 
     counted = ", ".join(f"{count} {kind}" for kind, count in faults.items() if count)
-    return *_as_words(segments), [f"repaired times ({counted})"] if counted else []
+    words, offsets = _as_words(segments)
+    placed = list(zip(offsets, segments, strict=True))
+    return Document(
+        name,
+        tuple(words),
+        breaks=tuple(at for at, segment in placed if at and segment.opens_paragraph) or None,
+        group=raw.group,
+        warnings=(*raw.warnings, f"repaired times ({counted})") if counted else raw.warnings,
+        word_prosody=tuple(raw.word_prosody),
+        speaker_changes=tuple(at for at, segment in placed if at and segment.opens_turn),
+        breaks_are_final=raw.breaks_are_final,
+        title=raw.title and _as_unicode(raw.title),
+        headings=tuple(Heading(at, _as_unicode(segment.heading)) for at, segment in placed if segment.heading),
+    )
 
 
 def _as_words(segments: Sequence[Segment]) -> tuple[list[Word], list[int]]:
+    """The words, and the number of each segment's first."""
     words: list[Word] = []
-    breaks = []
-    speaker = None
+    offsets = []
+    speaker = _first_speaker(segments)
     for segment, following in zip_longest(segments, segments[1:]):
-        if segment.opens_paragraph and words:
-            breaks.append(len(words))
+        offsets.append(len(words))
         speaker = _as_unicode(segment.speaker) if segment.speaker else speaker
         *inner, (last, _) = split_words(_as_unicode(segment.text))
         start = segment.start
@@ -50,7 +65,17 @@ def _as_words(segments: Sequence[Segment]) -> tuple[list[Word], list[int]]:
             words.append(Word(text, start, None, speaker, space_after))
             start = None
         words.append(Word(last, start, segment.end, speaker, _is_space_between(segment, following)))
-    return words, breaks
+    return words, offsets
+
+
+def _first_speaker(segments: Sequence[Segment]) -> str | None:
+    """An opening "[Music]" joins the first sentence, so it must have that sentence's speaker."""
+    for segment in segments:
+        if segment.speaker:
+            return _as_unicode(segment.speaker)
+        if is_spoken(segment.text):
+            break
+    return None
 
 
 def _is_space_between(segment: Segment, following: Segment | None) -> bool:
@@ -75,12 +100,20 @@ def _as_unicode(text: str) -> str:
 
 
 def _with_text(segments: Sequence[Segment]) -> list[Segment]:
-    kept, opens = [], False
+    """What an empty segment opens, the next one opens."""
+    kept: list[Segment] = []
+    empty = None
     for segment in segments:
-        opens = opens or segment.opens_paragraph
-        if segment.text.strip():
-            kept.append(segment if segment.opens_paragraph == opens else replace(segment, opens_paragraph=opens))
-            opens = False
+        if empty:
+            segment = replace(
+                segment,
+                opens_paragraph=segment.opens_paragraph or empty.opens_paragraph,
+                opens_turn=segment.opens_turn or empty.opens_turn,
+                heading=segment.heading or empty.heading,
+            )
+        empty = None if segment.text.strip() else segment
+        if not empty:
+            kept.append(segment)
     return kept
 
 

@@ -35,6 +35,10 @@ def spoken_flags(words: Sequence[str]) -> list[bool]:
     return flags
 
 
+def is_spoken(text: str) -> bool:
+    return any(spoken_flags(text.split()))
+
+
 def spoken_text(text: str) -> str:
     """A sentence as the model reads it: its punctuation stays, its notes about sounds go."""
     if "(" not in text and "[" not in text and "♪" not in text and ">>" not in text:

@@ -51,7 +51,8 @@ def split_sentences(
     """Notes such as "(Applause)" and lone punctuation stay with the sentence before them."""
     words, language = document.punctuated_words, get_language(document.language)
     texts = [word.text for word in words]
-    kept = list(document.breaks or ()) if keep_breaks else []
+    kept = sorted({*document.speaker_changes, *((document.breaks or ()) if keep_breaks else ())})
+    is_final = keep_breaks and document.breaks_are_final
     flags = spoken_flags(texts)
     # A kept paragraph that holds only "(Applause)" needs a sentence too.
     for first, stop in pairwise([0, *kept, len(words)]):
@@ -65,6 +66,8 @@ def split_sentences(
     forced = set()
     for position, (before, index) in enumerate(pairwise(indices), 1):
         turn = _forced_start(words, before, index, kept)
+        if turn is None and not is_final:
+            turn = next((at for at in range(before + 1, index + 1) if texts[at].startswith(TURN_MARK)), None)
         if turn is not None:
             starts[position] = turn
             forced.add(position)
@@ -143,9 +146,7 @@ def _forced_start(words: Sequence[Word], before: int, index: int, kept: Sequence
     if words[before].speaker != words[index].speaker:
         return next(at for at in between if words[at].speaker == words[index].speaker)
     latest_kept = bisect_left(kept, index + 1) - 1
-    if latest_kept >= 0 and kept[latest_kept] > before:
-        return kept[latest_kept]
-    return next((at for at in between if words[at].text.startswith(TURN_MARK)), None)
+    return kept[latest_kept] if latest_kept >= 0 and kept[latest_kept] > before else None
 
 
 def _lacks_punctuation(words: Sequence[str], has_any_mark: bool) -> bool:

@@ -2,6 +2,7 @@ import pytest
 
 from speechseg import SpeechsegError
 from speechseg.batch.jobs import Job, read_transcripts
+from speechseg.core.transcript import SpeakerTurn
 from speechseg.io.discovery import find_recordings, of_split
 from tests.builders import load, said, write
 
@@ -97,3 +98,18 @@ def test_unrelated_neighbours_are_left_aside_with_a_note(tmp_path):
 def test_an_empty_folder_is_an_error(tmp_path):
     with pytest.raises(SpeechsegError, match="holds no transcript"):
         find_recordings([tmp_path])
+
+
+@pytest.mark.parametrize("other", ["a.txt", "a.wav"])
+def test_speaker_turns_reach_the_document(other, tmp_path):
+    write(tmp_path / other, LINE)
+    write(
+        tmp_path / "a.rttm", "SPEAKER a 1 3 1 <NA> <NA> Bo <NA> <NA>\r\nSPEAKER a 1 0.5 2 <NA> <NA> Ann <NA> <NA>\r\n"
+    )
+    [document] = read_transcripts(Job(*find_recordings([tmp_path])))
+    assert document.turns == (SpeakerTurn(0.5, 2.5, "Ann"), SpeakerTurn(3, 4, "Bo"))
+
+
+def test_speaker_turns_under_another_name_are_not_prose(tmp_path):
+    with pytest.raises(SpeechsegError, match=r"a.txt: RTTM"):
+        load(write(tmp_path / "a.txt", "SPEAKER a 1 0.5 2.0 <NA> <NA> Ann <NA> <NA>"))

@@ -1,11 +1,13 @@
 import gzip
 import json
 
+import numpy as np
 import pytest
 
 from speechseg import SpeechsegError
 from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
+from speechseg.io.objects import documents_from_object
 from speechseg.io.reading import ReadSettings
 from tests.builders import load, said, times, write
 
@@ -190,3 +192,8 @@ def test_colour_codes_and_nuls_are_no_part_of_the_words(tmp_path):
     text = "\x1b[38;5;71mTides\x1b[0m rise over the harbour wall.\x00"
     for path in (write(tmp_path / "a.json", {"segments": [{"text": text}]}), write(tmp_path / "b.txt", text + "\n")):
         assert said(load(path)) == "Tides rise over the harbour wall."
+
+
+def test_an_array_is_no_transcript():
+    with pytest.raises(SpeechsegError, match=r"ndarray is no transcript.*audio="):
+        documents_from_object(np.zeros(10))

@@ -8,7 +8,8 @@ from speechseg.io.repair import repair
 
 
 def mended(*spans, text="word", **kind):
-    words, _, notes = repair(RawTranscript([Segment(text, *span) for span in spans], **kind))
+    document = repair(RawTranscript([Segment(text, *span) for span in spans], **kind))
+    words, notes = document.words, list(document.warnings)
     size = len(text.split())
     return [(first.start, last.end) for first, last in zip(words[::size], words[size - 1 :: size], strict=True)], notes
 
@@ -48,7 +49,7 @@ TIME = st.none() | st.floats(-5, 100).map(lambda time: round(time, 2))
 @given(st.lists(st.tuples(TIME, TIME, st.integers(1, 3)), max_size=12))
 def test_times_run_forward_and_words_stay_in_order(rows):
     segments = [Segment(" ".join([f"w{number}"] * size), start, end) for number, (start, end, size) in enumerate(rows)]
-    words, _, _ = repair(RawTranscript(segments))
+    words = repair(RawTranscript(segments)).words
     assert [word.text for word in words] == [text for segment in segments for text in segment.text.split()]
     known = [time for word in words for time in (word.start, word.end) if time is not None]
     assert all(0 <= earlier <= later for earlier, later in pairwise(known))

@@ -1,5 +1,6 @@
 import html
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import docx
@@ -12,6 +13,7 @@ from praatio import textgrid
 
 import speechseg
 from speechseg import Paragraph, Sentence, SpeechsegError, Transcript, Word
+from speechseg.core.transcript import Chapter
 from speechseg.io.writers import WRITERS
 from speechseg.io.writers.extras import Extras
 from tests.builders import load, said
@@ -94,3 +96,10 @@ def test_markdown_renders_as_the_text(words, timestamps):
     rendered = MarkdownIt().enable(["strikethrough", "table"]).render(markdown)
     inner = re.fullmatch(r"<p>([^<]*)</p>\n", rendered)
     assert html.unescape(inner[1]) == "[00:00:01] " * timestamps + " ".join(words)
+
+
+def test_chapters_get_a_tier(tmp_path):
+    chapters = (Chapter("Greeting", TALK.paragraphs[:2], 0), Chapter("Markup", TALK.paragraphs[2:], 2))
+    path = saved(tmp_path / "a.TextGrid", replace(TALK, chapters=chapters))
+    entries = textgrid.openTextgrid(str(path), includeEmptyIntervals=False).getTier("chapters").entries
+    assert [(entry.start, entry.label) for entry in entries] == [(1, "Greeting"), (7201, "Markup")]

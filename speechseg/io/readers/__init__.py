@@ -13,6 +13,7 @@ from speechseg.io.readers import (
     native,
     nist,
     plain,
+    rttm,
     ted,
     textgrid,
     vosk,
@@ -21,7 +22,7 @@ from speechseg.io.readers import (
     wikipedia,
     youtube,
 )
-from speechseg.io.readers.reader import Reader, Role
+from speechseg.io.readers.reader import Role
 
 # Content goes to the first reader that recognises it. Of a recording's files, the one of the first suffix is used.
 READERS = (
@@ -40,13 +41,13 @@ READERS = (
     whisper.READER,
     youtube.API_READER,
     vosk.READER,
+    rttm.READER,
     nist.CTM_READER,
     captions.VTT_READER,
     captions.SRT_READER,
     nist.STM_READER,
     wikipedia.WIKI727_READER,
     corpus.LINES_READER,
-    Reader("RTTM", (".rttm",), lambda _: False, lambda _: [], role="speakers"),
     plain.READER,
 )
 

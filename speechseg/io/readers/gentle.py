@@ -22,14 +22,14 @@ def read(data: Any) -> list[RawTranscript]:
         for word in data["words"]
         if word.get("case") != "not-found-in-transcript"
     ]
-    written, breaks, _ = repair(plain.read(text_of(data["transcript"]))[0])
-    if not written:
+    written = repair(plain.read(text_of(data["transcript"]))[0])
+    if not written.words:
         return [RawTranscript([Segment(word.text, word.start, word.end) for word in timed], from_aligner=True)]
-    words, opening = retime(written, timed).words, set(breaks)
+    words, opening = retime(written.words, timed).words, set(written.breaks or ())
     return [
         RawTranscript(
             [
-                Segment(word.text, word.start, word.end, written[index].speaker, index in opening)
+                Segment(word.text, word.start, word.end, written.words[index].speaker, index in opening)
                 for index, word in enumerate(words)
             ]
         )

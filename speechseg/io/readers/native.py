@@ -19,7 +19,8 @@ def recognises(data: Any) -> bool:
 def read(data: Any) -> list[RawTranscript]:
     check_version("", data["version"], VERSION)
     segments = []
-    for paragraph in data["paragraphs"]:
+    headings = {chapter["paragraph"]: _one_line(chapter["title"]) for chapter in data.get("chapters") or ()}
+    for place, paragraph in enumerate(data["paragraphs"]):
         speaker = text_of(paragraph.get("speaker")) or None
         words = [word for sentence in paragraph["sentences"] for word in sentence["words"]]
         segments += [
@@ -30,10 +31,15 @@ def read(data: Any) -> list[RawTranscript]:
                 speaker,
                 index == 0,
                 word.get("space_after", True),
+                heading=None if index else headings.get(place),
             )
             for index, word in enumerate(words)
         ]
-    return [RawTranscript(segments, is_repaired=True)]
+    return [RawTranscript(segments, is_repaired=True, breaks_are_final=True, title=_one_line(data.get("title")))]
+
+
+def _one_line(title: Any) -> str | None:
+    return " ".join(text_of(title).split()) or None
 
 
 READER = Reader("speechseg", (".json",), recognises, read, takes="json")

@@ -7,9 +7,9 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 
 from speechseg.core.transcript import SpeakerTurn
-from speechseg.io.raw import FormatError, span, speaker_name
+from speechseg.io.raw import FormatError, RawTranscript, span, speaker_name
+from speechseg.io.readers.reader import Reader
 
-SUFFIXES = (".rttm",)
 _LAYOUT = "SPEAKER file channel start duration <NA> <NA> name <NA> <NA>"
 # Some programs leave the spaces in a file's or a speaker's name, so the fields are not counted.
 _TURN = re.compile(
@@ -22,6 +22,13 @@ _MAX_LINE_LENGTH = 500
 
 def recognises(text: str) -> bool:
     return _OPENING.match(text[:5000]) is not None
+
+
+def refuse(text: str = "") -> list[RawTranscript]:
+    raise FormatError(
+        "RTTM says who speaks when, but holds no words",
+        "Put the transcript or the audio beside it, under the same stem.",
+    )
 
 
 def read_turns(text: str, name: str) -> tuple[SpeakerTurn, ...]:
@@ -51,3 +58,6 @@ def _of_recording(recordings: dict[str, list[SpeakerTurn]], name: str) -> list[S
             "Keep only the lines of this recording.",
         )
     return recordings[stem]
+
+
+READER = Reader("RTTM", (".rttm",), recognises, refuse, role="speakers")

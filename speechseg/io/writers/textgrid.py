@@ -1,4 +1,4 @@
-"""Praat's long TextGrid, with tiers of paragraphs, sentences and words."""
+"""Praat's long TextGrid, with tiers of chapters, paragraphs, sentences and words."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ _SHORTEST = 0.001
 
 def write(transcript: Transcript, extras: Extras) -> str:
     require_times(transcript, "a TextGrid")
+    chapters = [(chapter.start, chapter.end, chapter.title) for chapter in transcript.chapters]
     tiers: dict[str, list[Interval]] = {
+        **({"chapters": chapters} if chapters else {}),
         "paragraphs": [(block.paragraph.start, block.paragraph.end, block.text) for block in blocks(transcript)],
         "sentences": [(sentence.start, sentence.end, sentence.text) for sentence in transcript.sentences],
     }

@@ -15,7 +15,7 @@ from speechseg.text.sentences import split_sentences
 class Punctuate(Stage):
     name = "punctuate"
     requires = ("words",)
-    uses = ("language", "breaks")
+    uses = ("language", "breaks", "breaks_are_final", "speaker_changes")
     provides = ("punctuated",)
 
     def applies(self, document: Document) -> bool:

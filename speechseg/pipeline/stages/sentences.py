@@ -13,7 +13,7 @@ from speechseg.text.sentences import sentence_texts, split_sentences
 class SplitSentences(Stage):
     name = "sentences"
     requires = ("words",)
-    uses = ("language", "breaks", "punctuated")
+    uses = ("language", "breaks", "breaks_are_final", "speaker_changes", "punctuated")
     provides = ("sentences", "sentence_texts")
     is_cached = False
 
