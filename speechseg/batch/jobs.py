@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from speechseg.audio.sources import AudioFile
+from speechseg.core import limits
 from speechseg.core.digests import file_digest
 from speechseg.core.document import AudioSource, Document
 from speechseg.core.layers import present
 from speechseg.errors import SpeechsegError
-from speechseg.io.discovery import Recording, unused_name
+from speechseg.io.discovery import Recording
 from speechseg.io.ledger import Origin
 from speechseg.io.loading import load_documents, with_turns
+from speechseg.io.names import unused_name
 from speechseg.io.raw import naming
 from speechseg.io.readers import rttm
 from speechseg.io.reading import AS_WRITTEN, ReadSettings, is_corpus
@@ -69,6 +72,10 @@ class Job:
 
     @cached_property
     def _text_digests(self) -> tuple[str, ...]:
+        for file in self._text_files:
+            # A digest of gigabytes would hold up the refusal.
+            with suppress(OSError):
+                limits.check_size(file, file.stat().st_size)
         return tuple(map(file_digest, self._text_files))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import re
 from collections import defaultdict
@@ -12,15 +13,25 @@ from pathlib import Path, PurePosixPath
 
 from speechseg.errors import SpeechsegError
 from speechseg.io.ledger import STATE_FOLDER, Ledger
-from speechseg.io.readers import suffixes
+from speechseg.io.names import as_unicode, unused_name
+from speechseg.io.readers import markdown, suffixes, unread
 from speechseg.io.reading import is_corpus, timed_format
+from speechseg.io.text import OPENING_BYTES, opening_text
+
+_log = logging.getLogger(__name__)
 
 AUDIO_SUFFIXES = (
     *(".wav", ".flac", ".aiff", ".aif", ".sph", ".opus", ".ogg", ".oga", ".mp3", ".m4a", ".m4b", ".aac", ".wma"),
     *(".mka", ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".mpg", ".mpeg"),
 )
 _TEXT_SUFFIXES, _TIMED_SUFFIXES, _SPEAKER_SUFFIXES = suffixes("text"), suffixes("timed"), suffixes("speakers")
-_CAPTION_SUFFIXES = (".vtt", ".srt", ".json3")
+_CAPTION_SUFFIXES = (".vtt", ".srt", ".json3", ".sbv", ".lrc", *unread.CAPTION_SUFFIXES)
+_INPUT_SUFFIXES = (*AUDIO_SUFFIXES, *_TEXT_SUFFIXES, *_TIMED_SUFFIXES, *_SPEAKER_SUFFIXES, *unread.CAPTION_SUFFIXES)
+# What Zoom and whisper-timestamped add to a recording's name.
+_ADDED = re.compile(r"(?<=.)\.(?:transcript|cc|words)$|(?<=_Recording)(?:_(?:gvo|avo|as|gallery))?_\d{3,4}x\d{3,4}$")
+_NEVER_INPUTS = re.compile(r"\.|~\$|.*\.info\.json$|thumbs\.db$|desktop\.ini$", re.IGNORECASE)
+_ABOUT_THE_FOLDER = re.compile(r"readme|licen[cs]e|copying", re.IGNORECASE)
+_MAX_NAMED = 20
 _LANGUAGE = re.compile(
     r"\.(en|eng|ar|bg|bn|ca|cs|da|de|el|es|fa|fi|fr|he|hi|hr|hu|id|it|ja|ko|nl|no|pl|pt|ro|ru|sk|sr|sv|th|tr|uk|vi|zh)"
     r"(?:[-_]\w+){0,2}$",
@@ -59,13 +70,15 @@ def find_recordings(inputs: Sequence[Path], out: Path | None = None) -> list[Rec
     groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
     names: dict[tuple[Path, str], PurePosixPath] = {}
     named = set()
+    listed: dict[Path, Path] = {}
     for given in inputs:
         if given.is_dir():
-            files = [file for file in _walk(given, out) if not is_result(file)]
-            if not files:
-                raise SpeechsegError(
-                    given, "this folder holds no transcript or audio", "Give a folder of recordings, or name a file."
-                )
+            present = [file for file in _walk(given, out) if not is_result(file)]
+            listed |= {_place(file): file.relative_to(given) for file in present}
+            if not (files := list(filter(_is_input, present))):
+                only = f", only {_listing([file.relative_to(given) for file in present])}" if present else ""
+                cure = "Give a folder of recordings, or name a file."
+                raise SpeechsegError(given, f"this folder holds no transcript or audio{only}", cure)
             base = given.resolve()
         elif given.exists():
             files, base = [given], _key(given)[0]
@@ -75,10 +88,18 @@ def find_recordings(inputs: Sequence[Path], out: Path | None = None) -> list[Rec
         for file in files:
             folder, stem = key = _key(file)
             inside = folder.relative_to(base) if folder.is_relative_to(base) else Path()
-            names.setdefault(key, PurePosixPath(inside.as_posix(), stem))
+            names.setdefault(key, PurePosixPath(as_unicode(inside.as_posix()), as_unicode(stem)))
             groups[key] += [file, *(other for other in _neighbours(file, beside) if not is_result(other))]
     recordings = [recording for key, files in groups.items() for recording in _recordings(names[key], files, named)]
+    used = {_place(file) for recording in recordings for file in recording.files}
+    if passed := [name for file, name in listed.items() if file not in used and not _ABOUT_THE_FOLDER.match(file.name)]:
+        _log.warning("passed over what is no transcript or audio that speechseg reads: %s", _listing(passed))
     return _named_apart(recordings)
+
+
+def _listing(files: Sequence[Path]) -> str:
+    more = f" and {len(files) - _MAX_NAMED} more" if len(files) > _MAX_NAMED else ""
+    return ", ".join(as_unicode(file.as_posix()) for file in files[:_MAX_NAMED]) + more
 
 
 def split_of(recording: Recording) -> str | None:
@@ -116,6 +137,7 @@ def _stem_and_language(path: Path) -> tuple[str, str]:
     language = _LANGUAGE.search(stem) if _suffix(path) in _CAPTION_SUFFIXES else None
     if language and language.start():
         stem = stem[: language.start()]
+    stem = _ADDED.sub("", stem)
     # whisper.cpp adds its suffix to the audio's whole name.
     if Path(stem).suffix.lower() in AUDIO_SUFFIXES:
         stem = Path(stem).stem
@@ -131,15 +153,15 @@ def _key(path: Path) -> tuple[Path, str]:
 
 
 def _is_input(path: Path) -> bool:
-    if path.name.startswith(".") or path.name.endswith(".info.json") or path.is_dir():
+    if _NEVER_INPUTS.match(path.name) or path.is_dir():
         return False
-    if _suffix(path) in (*AUDIO_SUFFIXES, *_TEXT_SUFFIXES, *_TIMED_SUFFIXES, *_SPEAKER_SUFFIXES) or is_corpus(path):
+    if _suffix(path) in _INPUT_SUFFIXES or is_corpus(path):
         return True
     try:
-        if not path.is_file():
+        if not path.is_file() or _suffix(path) in markdown.SUFFIXES:
             return False
         with path.open("rb") as stream:
-            return timed_format(stream.read(4096).decode("utf-8-sig", errors="replace")) is not None
+            return timed_format(opening_text(stream.read(OPENING_BYTES))) is not None
     except OSError:
         return False
 
@@ -160,7 +182,7 @@ def _walk(folder: Path, skip: Path | None) -> Iterator[Path]:
             and Path(parent, name).resolve() != skipped
             and not Path(parent, name, OUTPUT_MARKER).exists()
         )
-        found = [path for name in sorted(files) if _is_input(path := Path(parent, name))]
+        found = [Path(parent, name) for name in sorted(files) if not _NEVER_INPUTS.match(name)]
         yield from _without_results(found, [ledger for ledger in ledgers if Path(parent).is_relative_to(ledger.folder)])
 
 
@@ -168,8 +190,9 @@ def _without_results(files: Sequence[Path], ledgers: Sequence[Ledger]) -> Sequen
     """Leave out an earlier run's results, edited or not, but for those that lie beside their own input."""
     if not ledgers:
         return files
-    stems = {_key(file) for file in files if not any(ledger.entry(file) for ledger in ledgers)}
-    return [file for file in files if _key(file) in stems]
+    results = {file for file in files if any(ledger.entry(file) for ledger in ledgers)}
+    stems = {_key(file) for file in files if file not in results and _is_input(file)}
+    return [file for file in files if file not in results or (_key(file) in stems and _is_input(file))]
 
 
 def _is_unchanged_result(ledger: Ledger | None, file: Path) -> bool:
@@ -200,9 +223,13 @@ def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) ->
         key=lambda file: (
             _place(file) not in named,
             order.index(_suffix(file)) if _suffix(file) in order else 99,
+            # Of Zoom's two files, only the transcript names the speakers.
+            ".cc." in file.name,
             file.name,
         ),
     )
+    if any(_suffix(file) in (*_TIMED_SUFFIXES, *_TEXT_SUFFIXES) for file in unique):
+        unique = [file for file in unique if _suffix(file) not in unread.CAPTION_SUFFIXES or _place(file) in named]
     audio = tuple(file for file in unique if _suffix(file) in AUDIO_SUFFIXES)
     speakers = tuple(file for file in unique if _suffix(file) in _SPEAKER_SUFFIXES)
     by_language = defaultdict(list)
@@ -215,7 +242,7 @@ def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) ->
     for language, group in by_language.items():
         if chosen and language not in chosen:
             continue
-        texts = tuple(file for file in group if _suffix(file) in _TEXT_SUFFIXES)
+        texts = tuple(file for file in group if _suffix(file) in (*_TEXT_SUFFIXES, *markdown.SUFFIXES))
         timed = tuple(file for file in group if file not in texts)
         text_is_named = bool(texts) and _place(texts[0]) in named
         own_name = name.with_name(name.name + language)
@@ -232,16 +259,6 @@ def _named_apart(recordings: list[Recording]) -> list[Recording]:
         if len(sharing[str(recording.name).casefold()]) > 1:
             source = recording.files[0].resolve()
             above = source.parents[min(len(recording.name.parts), len(source.parents)) - 1].name
-            recording = replace(recording, name=unused_name(above / recording.name, taken))
+            recording = replace(recording, name=unused_name(as_unicode(above) / recording.name, taken))
         result.append(recording)
     return result
-
-
-def unused_name(wanted: PurePosixPath, taken: set[str]) -> PurePosixPath:
-    """`wanted`, numbered if need be, and added to `taken`. Case is ignored, as some disks ignore it."""
-    name, number = wanted, 1
-    while str(name).casefold() in taken:
-        number += 1
-        name = wanted.with_name(f"{wanted.name}-{number}")
-    taken.add(str(name).casefold())
-    return name

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -12,17 +11,18 @@ from speechseg.core import limits
 from speechseg.core.document import Document
 from speechseg.core.transcript import join_words
 from speechseg.errors import SpeechsegError
-from speechseg.io.discovery import Recording, unused_name
+from speechseg.io.discovery import Recording
+from speechseg.io.names import portable_name, unused_name
 from speechseg.io.raw import RawTranscript, naming
 from speechseg.io.readers import rttm
 from speechseg.io.reading import AS_WRITTEN, ReadSettings, is_corpus, read_file
 from speechseg.io.repair import repair, without_unknown_words
 from speechseg.io.text import decode, read_bytes
 from speechseg.text.matching import carry_breaks, letters, retime
+from speechseg.text.tokens import split_words
 
 _SAME_SPEECH = 0.5
 _CORRECTED_COPY = 0.9
-_UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^\.')
 
 
 def load_documents(recording: Recording, settings: ReadSettings = AS_WRITTEN) -> Iterator[Document]:
@@ -48,9 +48,9 @@ def as_documents(raws: Sequence[RawTranscript], name: str, subject: object) -> l
 
 
 def as_document(raw: RawTranscript, name: str, subject: object) -> Document:
+    limits.check_words(subject, sum(len(split_words(segment.text)) for segment in raw.segments))
     document = repair(raw, name)
     words = document.words
-    limits.check_words(subject, len(words))
     times = chain((time for word in words for time in (word.start, word.end)), (row.end for row in raw.word_prosody))
     limits.check_duration(subject, max(filter(None, times), default=0.0))
     return document
@@ -74,8 +74,8 @@ def with_turns(documents: Sequence[Document], recording: Recording, settings: Re
 def _several(raws: Iterable[RawTranscript], beside: PurePosixPath, prefix: str, subject: object) -> Iterator[Document]:
     taken: set[str] = set()
     for position, raw in enumerate(raws, 1):
-        own = _UNSAFE_IN_NAMES.sub("_", raw.id or str(position))[:200]
-        document = as_document(raw, str(unused_name(beside.with_name(prefix + own), taken)), subject)
+        name = portable_name(prefix + (raw.id or str(position)))
+        document = as_document(raw, str(unused_name(beside.with_name(name), taken)), subject)
         if document.words:
             yield _finished(document, raw, subject)
 

@@ -11,6 +11,7 @@ from speechseg.core.document import Document
 from speechseg.core.transcript import Paragraph, Sentence, Transcript, Word
 from speechseg.errors import SpeechsegError
 from speechseg.io.loading import as_documents
+from speechseg.io.oversize import check_text
 from speechseg.io.raw import RawTranscript, Segment, naming, number, text_of
 from speechseg.io.readers import plain
 from speechseg.io.reading import looks_like_json, read_json, timed_format
@@ -24,6 +25,7 @@ _NAME = "transcript"
 def documents_from_text(text: str) -> list[Document]:
     if not isinstance(text, str):
         raise SpeechsegError("text", f"it is a {type(text).__name__}", "Pass a string, or pass this as the source.")
+    check_text(text, "text")
     if not (text := clean_text(text)).strip():
         raise SpeechsegError("text", "it is empty", "Pass some words.")
     documents = as_documents(plain.read(text), "text", "text")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ UNKNOWN_WORD = "<unk>"
 _UNKNOWN_LABELS = {"<unk>", "[unk]", "spn", "<spn>", "[bracketed]", "<oov>"}
 _SILENCE_LABELS = {"", "sil", "sp", "<sil>", "!sil", "<eps>", "<s>", "</s>", "<p:>", "{sl}", "[sil]", "<noise>"}
 _TURN_ENDING_PAUSE = 1.0
+_SHORTEST_ANSWER = 0.1
 CONTROL_CODES = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\ufeff\ufffe\uffff]")
 """Terminal colours, which whisper.cpp can leave in its text, and other characters that are no part of any word."""
 
@@ -121,11 +123,23 @@ def merge_channels(channels: Iterable[Sequence[Segment]]) -> Sequence[Segment]:
     channels = [channel for channel in channels if channel]
     if len(channels) == 1:
         return without_lone_speaker(channels[0])
+    middles = sorted(
+        (segment.start + (segment.end or segment.start)) / 2
+        for channel in channels
+        for segment in channel
+        if segment.start is not None and segment.text.strip()
+    )
+
+    def ends_turn(reached: float, start: float) -> bool:
+        """A pause does if it is long, or if someone else speaks in it."""
+        is_filled = bisect_right(middles, reached) < bisect_left(middles, start)
+        return start - reached > (_SHORTEST_ANSWER if is_filled else _TURN_ENDING_PAUSE)
+
     turns: list[tuple[float, list[Segment]]] = []
     for channel in channels:
         reached = -math.inf
         for index, segment in enumerate(channel):
-            if index == 0 or (segment.start is not None and segment.start - reached > _TURN_ENDING_PAUSE):
+            if index == 0 or (segment.start is not None and ends_turn(reached, segment.start)):
                 turns.append((segment.start or 0.0, []))
             turns[-1][1].append(segment)
             reached = max(reached, segment.end or segment.start or 0.0)

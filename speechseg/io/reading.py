@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from speechseg.core import limits
 from speechseg.errors import SpeechsegError
 from speechseg.io.raw import FormatError, RawTranscript, naming
-from speechseg.io.readers import READERS, corpus, plain, whisper_cpp, wikipedia
-from speechseg.io.text import Decoded, clean_text, decode, opened, parse_json, read_bytes
+from speechseg.io.readers import READERS, corpus, markdown, nist, plain, table, unread, whisper_cpp, wikipedia, word
+from speechseg.io.readers.outline import Outline
+from speechseg.io.text import Decoded, clean_text, decode, opened, parse_json, read_bytes, read_lines
 
-_JSON_OPENING = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+["}]')
-_MARKUP_OPENING = re.compile(r"\s*+(?:%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<tt\b|\[Script Info\])", re.IGNORECASE)
+_JSON_OPENING = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+(?:"[^"\n]*+"\s*+:|\}[\s\]]*+$)')
 _WRONG_SHAPE = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
 
@@ -66,11 +65,17 @@ def read_file(path: Path, settings: ReadSettings = AS_WRITTEN) -> Iterator[RawTr
 
 
 def read_content(data: bytes, suffix: str = "", settings: ReadSettings = AS_WRITTEN) -> list[RawTranscript]:
+    if word.recognises(data) or (suffix == ".docx" and data.startswith(b"PK")):
+        return _read_outline(word.outline_of(data), settings)
+    unread.refuse_if_known(data, suffix)
     if whisper_cpp.cuts_characters(data):
         decoded = Decoded(clean_text(data.decode(errors="surrogateescape")))
     else:
         decoded = decode(data, settings.encoding)
-    raws = _read_text(decoded.text, suffix, settings)
+    if suffix in markdown.SUFFIXES:
+        raws = _read_outline(markdown.outline_of(decoded.text), settings)
+    else:
+        raws = _read_text(decoded.text, suffix, settings)
     return [replace(raw, warnings=(*decoded.warnings, *raw.warnings)) for raw in raws]
 
 
@@ -90,18 +95,32 @@ def read_json(data: Any, settings: ReadSettings = AS_WRITTEN) -> list[RawTranscr
     )
 
 
+def _read_outline(outline: Outline, settings: ReadSettings) -> list[RawTranscript]:
+    return list(map(outline.restore, _read_text(clean_text(outline.text), ".txt", settings)))
+
+
 def _read_text(text: str, suffix: str, settings: ReadSettings) -> list[RawTranscript]:
     if not text.strip():
         raise FormatError("the file is empty", "Check that the program that made it ran to its end.")
     if looks_like_json(text) or (suffix.startswith(".json") and text.lstrip()[0] in "[{"):
-        return read_json(parse_json(text), settings)
+        try:
+            return read_json(parse_json(text), settings)
+        except FormatError:
+            # A talk may open by quoting some.
+            if suffix.startswith(".json") or not _goes_on_as_prose(text):
+                raise
     # The name only breaks ties: a line can fit both CTM and STM.
     for reader in sorted(READERS, key=lambda reader: suffix not in reader.suffixes):
         if reader.takes == "text" and reader is not plain.READER and reader.recognises(text):
             return reader.read(text)
-    if _MARKUP_OPENING.match(text):
-        raise FormatError("it is a document or markup, not a transcript", "Save it as plain text, SRT or WebVTT.")
+    if suffix in table.READER.suffixes:
+        raise FormatError(
+            "its table has no columns of times and text", "Give it a first row such as start,end,speaker,text."
+        )
     if named := next((reader for reader in READERS if suffix in reader.suffixes and reader.role == "timed"), None):
+        if named in (nist.CTM_READER, nist.STM_READER):
+            # A few short lines could be prose, but for the name. These readers check every line.
+            return named.read(text)
         raise FormatError(
             f"it is named as {'JSON' if named.takes == 'json' else named.name}, but is not",
             "Export it again or, if it is plain text, name it .txt.",
@@ -109,11 +128,18 @@ def _read_text(text: str, suffix: str, settings: ReadSettings) -> list[RawTransc
     return plain.read(text)
 
 
+def _goes_on_as_prose(text: str) -> bool:
+    try:
+        _, end = json.JSONDecoder().raw_decode(opening := text[:2000].lstrip())
+    except (ValueError, RecursionError):
+        return False
+    return opening[end:].lstrip(".,;: \n")[:1].isalpha()
+
+
 def _read_corpus(path: Path, settings: ReadSettings) -> Iterator[RawTranscript]:
     """A line at a time, so that the size limit is a document's and not the corpus's."""
     with opened(path) as stream:
-        for line_number, line in enumerate(iter(partial(stream.readline, limits.MAX_TRANSCRIPT_BYTES + 1), b""), 1):
-            limits.check_size(path, len(line))
+        for line_number, line in enumerate(read_lines(stream, path), 1):
             try:
                 yield from read_content(line, ".jsonl", settings) if line.strip() else ()
             except FormatError as error:

@@ -25,11 +25,10 @@ _NOT_UNICODE = re.compile("[\ud800-\udfff]")
 def repair(raw: RawTranscript, name: str = "") -> Document:
     """Its words, with a warning about what was mended."""
     faults: Counter[str] = Counter()
-    segments = [_plausible(segment, faults) for segment in _with_text(raw.segments)]
+    given = _with_text(raw.segments)
+    segments = [_plausible(segment, faults) for segment in given]
     if any(segment.start is not None for segment in segments):
-        faults["missing"] = (
-            0 if raw.is_repaired else sum(segment.start is None and bool(letters(segment.text)) for segment in segments)
-        )
+        faults["missing"] = 0 if raw.is_repaired else _count_missing(given)
         if raw.shown_by_time:
             segments = _in_order_of_time(segments, faults)
         segments = _without_overlaps(_without_restarts(segments, faults), faults)
@@ -49,6 +48,15 @@ def repair(raw: RawTranscript, name: str = "") -> Document:
         title=raw.title and _as_unicode(raw.title),
         headings=tuple(Heading(at, _as_unicode(segment.heading)) for at, segment in placed if segment.heading),
     )
+
+
+def _count_missing(segments: Sequence[Segment]) -> int:
+    """Text that goes on from a passage which has not ended needs no start of its own."""
+    count, is_open = 0, False
+    for segment in segments:
+        count += segment.start is None and not is_open and bool(letters(segment.text))
+        is_open = segment.end is None and (is_open or segment.start is not None)
+    return count
 
 
 def _as_words(segments: Sequence[Segment]) -> tuple[list[Word], list[int]]:

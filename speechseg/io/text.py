@@ -8,15 +8,18 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, cast
+from typing import IO, Any, BinaryIO, NamedTuple, cast
 
 import chardet
 
 from speechseg.core import limits
 from speechseg.errors import SpeechsegError, unreadable
+from speechseg.io import oversize
 from speechseg.io.raw import CONTROL_CODES, FormatError, naming
 
+OPENING_BYTES = 8192
 _TERMINAL_COLOURS = re.compile(rb"\x1b\[[0-9;]*m")
 _SPACE = re.compile(r"\s*")
 
@@ -52,10 +55,26 @@ def read_text(path: Path) -> str:
         return decode(read_bytes(path)).text
 
 
-def read_stream(stream: BinaryIO, subject: object) -> bytes:
-    data = stream.read(limits.MAX_TRANSCRIPT_BYTES + 1)
-    limits.check_size(subject, len(data))
-    return data
+def read_stream(stream: IO[bytes], subject: object) -> bytes:
+    return oversize.joined(iter(partial(stream.read, oversize.BLOCK), b""), subject)
+
+
+def read_lines(stream: BinaryIO, subject: object) -> Iterator[bytes]:
+    """Each within the limits."""
+
+    def blocks() -> Iterator[bytes]:
+        while block := stream.readline(oversize.BLOCK):
+            yield block
+            if block.endswith(b"\n"):
+                return
+
+    return iter(lambda: oversize.joined(blocks(), subject), b"")
+
+
+def opening_text(data: bytes) -> str:
+    """Enough to recognise a format by, though the bytes may stop inside a character."""
+    opening = data[:OPENING_BYTES]
+    return clean_text(opening.decode(chardet.detect(opening)["encoding"] or "utf-8", errors="replace"))
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:

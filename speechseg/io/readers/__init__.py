@@ -10,16 +10,22 @@ from speechseg.io.readers import (
     corpus,
     deepgram,
     gentle,
+    lrc,
     native,
+    nemo,
     nist,
     plain,
+    podcast,
     rttm,
+    table,
     ted,
     textgrid,
+    timed_lines,
     vosk,
     whisper,
     whisper_cpp,
     wikipedia,
+    word,
     youtube,
 )
 from speechseg.io.readers.reader import Role
@@ -32,6 +38,8 @@ READERS = (
     ted.READER,
     wikipedia.SECTIONS_READER,
     whisper_cpp.READER,
+    nemo.READER,
+    podcast.READER,
     chunks.READER,
     aws.READER,
     deepgram.READER,
@@ -46,11 +54,17 @@ READERS = (
     captions.VTT_READER,
     captions.SRT_READER,
     nist.STM_READER,
+    table.READER,
+    lrc.READER,
+    timed_lines.READER,
     wikipedia.WIKI727_READER,
     corpus.LINES_READER,
     plain.READER,
+    word.READER,
 )
 
 
 def suffixes(role: Role) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(suffix for reader in READERS if reader.role == role for suffix in reader.suffixes))
+    """Those that make a file an input, whatever it holds."""
+    readers = [reader for reader in READERS if reader.role == role and not reader.shares_suffixes]
+    return tuple(dict.fromkeys(suffix for reader in readers for suffix in reader.suffixes))

@@ -4,13 +4,25 @@ from __future__ import annotations
 
 from typing import Any
 
-from speechseg.io.raw import FormatError, RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.raw import FormatError, RawTranscript, without_lone_speaker
+from speechseg.io.readers.clock import from_milliseconds
 from speechseg.io.readers.reader import Reader
+from speechseg.io.readers.whisper import segments_of
+
+_PASSAGES = ("utterances", "sentences", "paragraphs")
 
 
 def recognises(data: Any) -> bool:
     return isinstance(data, dict) and (
-        bool(data.keys() & {"audio_url", "audio_duration", "acoustic_model"}) or {"confidence", "words"} <= data.keys()
+        bool(data.keys() & {"audio_url", "audio_duration", "acoustic_model"})
+        or {"confidence", "words"} <= data.keys()
+        or any(_lists_passages(data.get(key)) for key in _PASSAGES)
+    )
+
+
+def _lists_passages(value: Any) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(passage, dict) and {"text", "start", "end", "confidence"} <= passage.keys() for passage in value[:1]
     )
 
 
@@ -20,16 +32,8 @@ def read(data: Any) -> list[RawTranscript]:
             f"this AssemblyAI job's status is {str(data['status'])[:30]!r}", "Download it once it has completed."
         )
     # Utterances keep each turn together where speakers overlap.
-    words = [word for turn in data.get("utterances") or () for word in turn.get("words") or ()] or data.get("words")
-    segments = [
-        Segment(
-            text_of(word["text"]),
-            number(word.get("start"), 0.001),
-            number(word.get("end"), 0.001),
-            speaker_name(word.get("speaker")),
-        )
-        for word in words or [{"text": data.get("text")}]
-    ]
+    passages = next((data[key] for key in _PASSAGES if data.get(key)), None)
+    segments = from_milliseconds(segments_of(passages or [{"words": data["words"]} if data.get("words") else data]))
     return [RawTranscript(without_lone_speaker(segments))]
 
 

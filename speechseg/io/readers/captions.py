@@ -2,82 +2,100 @@
 
 from __future__ import annotations
 
-import html
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from html.entities import html5
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from speechseg.io.raw import RawTranscript, Segment
-from speechseg.io.readers.labels import with_named_speakers
+from speechseg.io.readers import repeats
+from speechseg.io.readers.clock import CLOCK, is_precise, seconds
+from speechseg.io.readers.cues import Cue, as_speech, header_warnings, is_speech, with_name_lines
+from speechseg.io.readers.labels import opens_with_label
+from speechseg.io.readers.markup import Markup, unescaped
 from speechseg.io.readers.reader import Reader
+from speechseg.text.tokens import is_unspaced
 
-_CLOCK = r"(?:\d{1,6}:)?\d{1,3}:\d{1,2}(?:[.,:]\d{1,6})?"
-_TIMING = re.compile(rf"\s*+({_CLOCK})\s*+-{{1,3}}>\s*+({_CLOCK})")
-_DAMAGED_TIMING = re.compile(r"\s*+-?\d+:[-\d:.,]*+\s*+-->|[-\d:.,\s]*+-->\s*+\d+:\d")
-_VTT_PIECE = re.compile(rf"<v(?:\.[\w.-]+)?\s([^<>]*)>|<({_CLOCK})>")
-_STYLING = re.compile(
-    r"<rt>[^<]*</rt>|</?(?:[biuscv]|font|lang|ruby|span)(?:\.[^<>\s]*|\s+[\w-]+=[^<>]*)?>|<lang [\w-]+>|\{\\[^{}]*\}",
-    re.IGNORECASE,
-)
-_LINE_BREAK = re.compile(r"<br\s?/?>|\\[Nh]", re.IGNORECASE)
-_ENTITY = re.compile(r"&(?:#\w{1,7}|\w{2,8});")
+_TIMING = re.compile(rf"\s*+({CLOCK})\s*+(-{{1,3}}|[–—])\s?>\s*+({CLOCK})")
+_DAMAGED_TIMING = re.compile(r"\s*+-?\d+:[-\d:.,]*+\s*+-->[-\d:.,\s]*+|[-\d:.,\s]*+-->\s*+\d+:\d[\d:.,]*+")
+_SETTINGS = re.compile(r"(?:\s*+(?:[a-z-]{4,13}|[ADLST]|[XY][12]):[-\w%.,]++(?!\S))*+")
+_VOICE_OR_TIME = re.compile(rf"<v(?:\.[\w.-]+)?\s([^<>]*)>|<({CLOCK})>")
 _ASIDE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
-_BRIDGE_SECONDS = 0.05
-
-
-@dataclass(frozen=True)
-class _Block:
-    start: float | None
-    end: float | None
-    lines: list[str]
+_STREAM_HEADER = re.compile(r"WEBVTT\s*$|X-TIMESTAMP-MAP=")
+_VTT_OPENING = re.compile(r"\s*+WEBVTT(?:[ \t]*+(?:\n|$)|(?s:.{0,20000}?)\d[ \t]*+-->)")
 
 
 def _is_vtt(text: str) -> bool:
-    return text.lstrip().startswith("WEBVTT")
+    return bool(_VTT_OPENING.match(text))
 
 
 def _has_timing_lines(text: str) -> bool:
-    return any(map(_TIMING.match, [line for line in text[:4000].split("\n") if line.strip()][:12]))
+    """Prose may quote a timing line, or say "9:00 -> 10:30"."""
+    lines = [line for line in text[:8000].split("\n") if line.strip()]
+    timings = [
+        index
+        for index, line in enumerate(lines)
+        if (match := _TIMING.match(line)) and (is_precise(match[1]) or not line[match.end() :].strip())
+    ]
+    if not timings:
+        return False
+    preamble = lines[: timings[0]]
+    if preamble and preamble[-1].strip().isdecimal():
+        return len(timings) > 1 or not is_speech(preamble)
+    return not preamble or (len(timings) > 1 and (not is_speech(preamble) or len(timings) > len(preamble)))
 
 
 def read(text: str) -> list[RawTranscript]:
-    blocks = [block for block in _blocks(text, _is_vtt(text)) if block.lines]
-    segments = [segment for block in _unrolled(blocks) for segment in _segments(block)]
-    if not any(segment.speaker for segment in segments):
-        segments = with_named_speakers(segments, labels_repeat=True)
-    return [RawTranscript(segments, shown_by_time=True)]
+    is_vtt, lines = _is_vtt(text), text.split("\n")
+    markup = Markup.of(text, is_vtt)
+    timings = [index for index, line in enumerate(lines) if _is_timing(line)]
+    preamble = _body(lines[: timings[0]], is_vtt, True) if timings and not is_vtt else []
+    cues = [cue for cue in _cues(lines, timings, is_vtt) if cue.lines]
+    cues, preamble = with_name_lines(repeats.without_copies(cues, "X-TIMESTAMP-MAP=" in text), preamble)
+
+    def plain(line: str) -> str:
+        return markup.strip(_VOICE_OR_TIME.sub("", line))
+
+    if words := repeats.highlighted_words(cues, plain):
+        voices = {cue.start: _voice(cue.lines[0]) for cue in cues}
+        segments = [Segment(cue.lines[0].strip(), cue.start, cue.end, voices[cue.start]) for cue in words]
+    else:
+        segments = [segment for cue in repeats.unrolled(cues, plain) for segment in _segments(cue, markup)]
+    if is_speech(preamble):
+        segments, preamble = [*map(Segment, preamble), *segments], []
+    return [RawTranscript(as_speech(segments), shown_by_time=True, warnings=header_warnings(preamble))]
 
 
-def _seconds(clock: str) -> float:
-    whole, _, fraction = clock.replace(",", ".").partition(".")
-    parts = whole.split(":")
-    if len(parts) == 4:
-        fraction = parts.pop()
-    total = sum(int(part) * 60**power for power, part in enumerate(reversed(parts)))
-    return round(total + float(f"0.{fraction or 0}"), 6)
+def _is_timing(line: str) -> bool:
+    if ">" not in line:
+        return False
+    if match := _TIMING.match(line):
+        return is_precise(match[1]) or match[2] == "--" or not line[match.end() :].strip()
+    return bool(_DAMAGED_TIMING.match(line))
 
 
-def _blocks(text: str, is_vtt: bool) -> Iterator[_Block]:
+def _cues(lines: Sequence[str], timings: Sequence[int], is_vtt: bool) -> Iterator[Cue]:
     """Cues are found by their timing lines, as blank lines are often missing or doubled."""
-    lines = text.split("\n")
-    timings = [index for index, line in enumerate(lines) if _TIMING.match(line) or _DAMAGED_TIMING.match(line)]
     for index, following in pairwise([*timings, len(lines)]):
-        body = lines[index + 1 : following]
-        if following < len(lines):
-            body = _without_identifier(body, is_vtt)
-        kept, in_aside = [], False
-        for before, line in pairwise(["timing", *body]):
-            if not before.strip():
-                in_aside = is_vtt and bool(_ASIDE.match(line))
-            if line.strip() and not in_aside:
-                kept.append(line.strip())
-        timing = _TIMING.match(lines[index])
-        yield _Block(_seconds(timing[1]), _seconds(timing[2]), kept) if timing else _Block(None, None, kept)
+        line, timing = lines[index], _TIMING.match(lines[index])
+        body = list(lines[index + 1 : following])
+        if timing and (settings := _SETTINGS.match(line, timing.end())) and (said := line[settings.end() :].strip()):
+            body.insert(0, said)
+        kept = _body(body, is_vtt, following < len(lines))
+        yield Cue(seconds(timing[1]), seconds(timing[3]), kept) if timing else Cue(None, None, kept)
 
 
-def _without_identifier(body: list[str], is_vtt: bool) -> list[str]:
+def _body(lines: Sequence[str], is_vtt: bool, is_before_cue: bool) -> list[str]:
+    kept, in_aside = [], False
+    for before, line in pairwise(["timing", *(_without_identifier(lines, is_vtt) if is_before_cue else lines)]):
+        if not before.strip():
+            in_aside = is_vtt and bool(_ASIDE.match(line))
+        if line.strip() and not in_aside and not (is_vtt and _STREAM_HEADER.match(line)):
+            kept.append(line.rstrip())
+    return kept
+
+
+def _without_identifier(body: Sequence[str], is_vtt: bool) -> Sequence[str]:
     """Drop the next cue's number or name from the end of this cue's lines."""
     filled = [index for index, line in enumerate(body) if line.strip()]
     if not filled:
@@ -92,55 +110,41 @@ def _without_identifier(body: list[str], is_vtt: bool) -> list[str]:
     return body[:last] if is_identifier else body
 
 
-def _plain(line: str) -> str:
-    return _STYLING.sub("", _VTT_PIECE.sub("", line)).strip()
+def _voice(text: str) -> str | None:
+    match = _VOICE_OR_TIME.search(text)
+    name = " ".join(unescaped(match[1] or "").split()) if match else None
+    # whisper.cpp's name for a speaker whom it could not tell.
+    return None if name == "Speaker?" else name or None
 
 
-def _unrolled(blocks: list[_Block]) -> list[_Block]:
-    """In rolling captions a cue shows the line before again, above its own. Its own may be a true repeat."""
-    repeated = [0]
-    for previous, block in pairwise(blocks):
-        shown, lines = [_plain(line) for line in previous.lines[-3:]], [_plain(line) for line in block.lines[:4]]
-        is_bridge = block.start is not None and block.end is not None and 0 < block.end - block.start < _BRIDGE_SECONDS
-        most = min(len(shown), len(lines) - (not is_bridge))
-        repeated.append(next((count for count in range(most, 0, -1) if lines[:count] == shown[-count:]), 0))
-    has_word_times = any("<c>" in line for block in blocks for line in block.lines)
-    if not has_word_times and sum(map(bool, repeated)) < max(2, len(blocks) / 2):
-        return blocks
-    fresh = [replace(block, lines=block.lines[count:]) for block, count in zip(blocks, repeated, strict=False)]
-    # A rolling line stays on screen through the silence after it, so its end says nothing.
-    return [replace(block, end=None) if any(repeated) else block for block in fresh if block.lines]
-
-
-def _segments(block: _Block) -> list[Segment]:
-    """One cue for each voice and each inline time."""
-    pieces = _VTT_PIECE.split(" ".join(block.lines))
+def _segments(cue: Cue, markup: Markup) -> list[Segment]:
+    """One for each voice, each inline time, and each line that opens with a label."""
+    turns = [cue.lines[0]]
+    for line in cue.lines[1:]:
+        if ":" in line and opens_with_label(markup.strip(line)):
+            turns.append(line.lstrip())
+        else:
+            turns[-1] += " " + line
     segments: list[Segment] = []
-    start, speaker, open_word = block.start, None, False
-    for voice, clock, marked_up in zip([None, *pieces[1::3]], [None, *pieces[2::3]], pieces[::3], strict=True):
-        if voice:
-            speaker, open_word = " ".join(_unescaped(voice).split()) or None, False
-        start = _seconds(clock) if clock else start
-        text = _unescaped(_STYLING.sub("", _LINE_BREAK.sub(" ", marked_up)))
-        if open_word and text[:1].strip():
-            segments[-1], start = replace(segments[-1], text=segments[-1].text + text), None
-        elif text.strip():
-            segments.append(Segment(text, start, None, speaker))
-            start = None
-        if text:
-            open_word = not text[-1].isspace()
+    start, speaker = cue.start, cue.speaker
+    for turn in turns:
+        pieces, open_word = _VOICE_OR_TIME.split(turn), False
+        for voice, clock, marked in zip([None, *pieces[1::3]], [None, *pieces[2::3]], pieces[::3], strict=True):
+            if voice:
+                speaker, open_word = _voice(f"<v {voice}>"), False
+            start = seconds(clock) if clock else start
+            text = markup.strip(marked)
+            if open_word and text[:1].strip() and not is_unspaced(text[0]):
+                segments[-1], start = replace(segments[-1], text=segments[-1].text + text), None
+            elif text.strip():
+                # Only a cue's own first space can tell that the next cue goes on with its word.
+                segments.append(Segment(text.lstrip() if segments else text, start, None, speaker))
+                start = None
+            if text:
+                open_word = not text[-1].isspace()
     if segments:
-        segments[-1] = replace(segments[-1], end=block.end)
+        segments[-1] = replace(segments[-1], end=cue.end)
     return segments
-
-
-def _unescaped(text: str) -> str:
-    # Only whole entities: html.unescape alone would turn "R&D&copy" into a symbol.
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]) if _is_entity(entity[0]) else entity[0], text)
-
-
-def _is_entity(candidate: str) -> bool:
-    return candidate[1] == "#" or candidate[1:] in html5
 
 
 VTT_READER = Reader("WebVTT", (".vtt",), _is_vtt, read)

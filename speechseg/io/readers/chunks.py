@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from speechseg.io.raw import RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.readers.pieces import join_pieces
 from speechseg.io.readers.reader import Reader
 
 
@@ -14,18 +14,14 @@ def recognises(data: Any) -> bool:
 
 
 def read(data: Any) -> list[RawTranscript]:
-    chunks = data.get("speakers") or data["chunks"] or [{"text": data.get("text")}]
-    texts = [text_of(chunk["text"]) for chunk in chunks]
-    # Whisper's words bring their own spaces, so "-known" without one goes on from " well".
-    spaced = sum(text[:1].isspace() for text in texts) > len(texts) / 2
-    segments: list[Segment] = []
-    for chunk, text in zip(chunks, texts, strict=True):
+    chunks, diarised = data["chunks"] or [], data.get("speakers") or []
+    # insanely-fast-whisper lists the chunks again with speakers, but stops where the diariser's last turn ends.
+    chunks = [*diarised, *chunks[len(diarised) :]] or [{"text": data.get("text")}]
+    segments = []
+    for chunk in chunks:
         start, end = map(number, chunk.get("timestamp") or (None, None))
-        if segments and spaced and text[:1].strip() and " " not in text.strip():
-            segments[-1] = replace(segments[-1], text=segments[-1].text + text, end=end)
-        else:
-            segments.append(Segment(text, start, end, speaker_name(chunk.get("speaker"))))
-    return [RawTranscript(without_lone_speaker(segments))]
+        segments.append(Segment(text_of(chunk["text"]), start, end, speaker_name(chunk.get("speaker"))))
+    return [RawTranscript(without_lone_speaker(join_pieces(segments)))]
 
 
 READER = Reader("transformers", (".json",), recognises, read, takes="json")

@@ -13,25 +13,33 @@ def recognises(data: Any) -> bool:
 
 
 def read(data: Any) -> list[RawTranscript]:
-    channels = data["results"]["channels"]
-    return [
-        RawTranscript(
-            merge_channels(_segments(channel, index, len(channels) > 1) for index, channel in enumerate(channels))
-        )
-    ]
+    channels = [_words(channel["alternatives"][0]) for channel in data["results"]["channels"]]
+    is_one_of_several = sum(map(bool, channels)) > 1
+    spoken = (_segments(words, index if is_one_of_several else None) for index, words in enumerate(channels))
+    return [RawTranscript(merge_channels(spoken))]
 
 
-def _segments(channel: Any, index: int, is_one_of_several: bool) -> list[Segment]:
-    best = channel["alternatives"][0]
+def _words(best: Any) -> list[Any]:
+    return best.get("words") or ([{"word": best["transcript"]}] if best.get("transcript") else [])
+
+
+def _segments(words: list[Any], channel: int | None) -> list[Segment]:
+    has_several_voices = len({text_of(word.get("speaker")) for word in words}) > 1
+
+    def speaker(word: Any) -> str | None:
+        if channel is None:
+            return speaker_name(word.get("speaker"))
+        # Each channel numbers its speakers from nought again.
+        return f"Speaker {channel}-{text_of(word.get('speaker'))}" if has_several_voices else speaker_name(channel)
+
     return [
         Segment(
             text_of(word.get("punctuated_word") or word["word"]),
             number(word.get("start")),
             number(word.get("end")),
-            # Each channel numbers its speakers from nought again.
-            speaker_name(index if is_one_of_several else word.get("speaker")),
+            speaker(word),
         )
-        for word in best.get("words") or [{"word": best.get("transcript")}]
+        for word in words
     ]
 
 

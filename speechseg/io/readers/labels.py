@@ -3,44 +3,186 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple, TypeAlias
 
-from speechseg.io.raw import Segment
+import regex
 
-_LABEL = re.compile(r"\s*+([^\W\d][^:?!\n\"“]{0,59}|\[\w{1,30}\]):\s+(?=\S)")
-_NAME = re.compile(r"\[\w+\]|[^\W\da-z][\w.'’-]*(?: (?:[^\Wa-z][\w.'’-]*|de|van|von|der|da|al)){0,3}")
-_SENTENCE_END = re.compile(r"[.?!…)\]\-—][\"'”’]*\s*$")
+from speechseg.io.raw import Segment, speaker_name
+from speechseg.lang.english import ENGLISH
+from speechseg.lang.english.labels import HEADING, ROLE, WITHIN_NAMES
+from speechseg.text.nonspeech import is_spoken
+
+_NUMBERED = r"(?i:speaker|spk)[ _]?(?:\d{1,3}|[A-Z?])"
+_LABEL = re.compile(
+    r"\s*+(?:(?:>>+|[-–—])\s*+)?(?:"
+    # whisper.cpp's, after which a space belongs to the word.
+    rf"\((?P<round>{_NUMBERED})\):?"
+    rf"|\[(?P<square>{_NUMBERED}|UNKNOWN)\]:?\s*"
+    r"|(?:\[(?P<enclosed>[^\][\n]{1,60})\]|(?P<bare>[^\W_][^:：?!\n\"“]{0,59}))(?::(?:\s+|$)|：\s*+(?![“「『\"]))"
+    r")"
+)
+_NAME_WORD = r"[\p{Lu}\p{Lo}\d][\w\p{M}.'’/#-]*"
+_NAME = regex.compile(
+    rf"(?=\d*\p{{L}}){_NAME_WORD}(?:,? (?:{_NAME_WORD}|#\d+|de|del|di|van|von|der|den|da|al|bin|la|le|of)){{0,3}}"
+    r"(?: ?[(\[][^()[\]]{1,30}[)\]])?"
+)
+_REMARK = re.compile(r" ?[(\[].*")
+_SENTENCE_END = re.compile(r"[.?!…。？！)\]\-—♪][\"'”’]*\s*$")
+_EVERY_LINE = 0.8
+_MAX_NAME_WORDS = 5
+_MAX_UNSPACED_NAME = 6
 
 
-def with_named_speakers(segments: Sequence[Segment], labels_repeat: bool = False) -> list[Segment]:
+class _Label(NamedTuple):
+    name: str
+    end: int
+    is_certain: bool
+    """A diariser wrote it."""
+
+
+_Labels: TypeAlias = dict[int, _Label]
+"""By the number of the segment that each opens."""
+
+
+def opens_with_label(text: str) -> bool:
+    return _label(text) is not None
+
+
+def is_name(text: str) -> bool:
+    """Whether it is written as people's names are, and is no heading or clause."""
+    return bool(_NAME.fullmatch(text)) and _may_be_name(text)
+
+
+def with_named_speakers(segments: Sequence[Segment]) -> list[Segment]:
     """Move labels from the text to `speaker`.
 
-    Writers put a label back at each change of speaker, so no word is lost. Only where a meeting
-    program labels every cue (`labels_repeat`) is a label dropped for naming the same speaker again.
+    Writers put a label back at each change of speaker, so no word is lost. A label is dropped for naming
+    the same speaker again only where a program wrote it, or most lines have one.
     """
-    found = [_LABEL.match(segment.text) for segment in segments]
-    names = [match[1] for match in found if match]
-    on_every_cue = labels_repeat and len(names) >= 0.8 * len(segments) and len(set(names)) < len(names)
-    if not on_every_cue:
-        for index, match in enumerate(found):
-            segment = segments[index]
-            between_sentences = (
-                index == 0 or segment.opens_paragraph or _SENTENCE_END.search(segments[index - 1].text[-20:])
-            )
-            if match and not (between_sentences and _NAME.fullmatch(match[1])):
-                found[index] = None
-        names = [match[1] for match in found if match]
-        # "Remember: ..." is no speaker. Speakers take turns from the start, come back, or are written in capitals.
-        take_turns = len(set(names)) > 1 and (found[0] is not None or len(set(names)) < len(names))
-        if not (take_turns or any(name.isupper() and len(name) > 3 for name in names)):
-            return list(segments)
+    found = {index: label for index, segment in enumerate(segments) if (label := _label(segment.text))}
+    if not found:
+        return list(segments)
+    lines = _lines_that_could_have_labels(segments, found)
+    labels = _on_every_line(found, lines) or _taking_turns(found, segments)
+    labels |= {index: label for index, label in found.items() if label.is_certain}
+    names = {label.name for label in labels.values()} - {""}
+    # A diariser's name for the only voice tells the reader nothing.
+    is_lone = len(names) == 1 and all(label.is_certain for label in labels.values())
+    are_routine = len(labels) >= lines / 2
 
-    named, speaker = [], None
-    for segment, match in zip(segments, found, strict=True):
-        name = " ".join(match[1].split()) if match else None
-        if match and (on_every_cue or name != speaker):
-            speaker = name
-            segment = replace(segment, text=segment.text[match.end() :])
-        named.append(replace(segment, speaker=speaker))
+    named: list[Segment] = []
+    speaker = None
+    within_line = _labels_within_line(names)
+    for index, segment in enumerate(segments):
+        label = labels.get(index)
+        if label and (label.name != speaker or label.is_certain or are_routine):
+            speaker = None if is_lone else label.name or speaker
+            segment = replace(segment, text=segment.text[label.end :])
+        named += _parted(replace(segment, speaker=speaker), within_line)
+        speaker = named[-1].speaker
     return named
+
+
+def without_own_label(segment: Segment) -> Segment:
+    """Some programs name a speaker in a voice tag or a column, and again in the text."""
+    label = _label(segment.text) if segment.speaker else None
+    if label and label.name.casefold() == (segment.speaker or "").casefold():
+        return replace(segment, text=segment.text[label.end :])
+    return segment
+
+
+def _label(text: str) -> _Label | None:
+    match = _LABEL.match(text)
+    if not match or not match.lastgroup:
+        return None
+    name = " ".join(match[match.lastgroup].split())
+    if match.lastgroup in ("round", "square"):
+        number = name.removeprefix("speaker ")
+        return _Label("" if name.endswith("?") else speaker_name(number) or "", match.end(), True)
+    return _Label(name, match.end(), False)
+
+
+def _may_be_name(name: str) -> bool:
+    core = _REMARK.sub("", name)
+    words = core.lower().split()
+    if HEADING.fullmatch(core) or len(words) > _MAX_NAME_WORDS:
+        return False
+    if regex.match(rf"[\p{{Han}}\p{{Hiragana}}，、。]{{{_MAX_UNSPACED_NAME + 1}}}", core):
+        return False
+    return not (ENGLISH.stop_words - WITHIN_NAMES).intersection(word.rstrip(",.") for word in words)
+
+
+def _lines_that_could_have_labels(segments: Sequence[Segment], found: _Labels) -> int:
+    """In wrapped text, only the lines that open a paragraph could."""
+    has_paragraphs = any(segment.opens_paragraph for segment in segments[1:])
+    return sum(
+        index in found or ((segment.opens_paragraph or not has_paragraphs) and is_spoken(segment.text[:80]))
+        for index, segment in enumerate(segments)
+    )
+
+
+def _on_every_line(found: _Labels, lines: int) -> _Labels:
+    """As meeting programs write them. People there call themselves anything, such as "1st Floor Lab"."""
+    counts = Counter(label.name for label in found.values())
+    if len(found) < _EVERY_LINE * lines or len(counts) == len(found):
+        return {}
+    is_anything_a_name = len(found) == lines and max(counts.values()) > 2
+
+    def is_speaker(name: str) -> bool:
+        if HEADING.fullmatch(name):
+            return False
+        if is_anything_a_name or is_name(name) or counts[name] > 2:
+            return True
+        return _may_be_name(name) and (counts[name] > 1 or len(found) == lines)
+
+    return {index: label for index, label in found.items() if is_speaker(label.name)}
+
+
+def _taking_turns(found: _Labels, segments: Sequence[Segment]) -> _Labels:
+    """One "WARNING:" is no speaker. Speakers take turns from the start, come back, or are named by their role."""
+    counts = Counter(label.name for label in found.values())
+    is_cased = any(not segment.text.isupper() for segment in segments[:50] if is_spoken(segment.text[:80]))
+
+    def is_plausible(index: int, label: _Label) -> bool:
+        recurs, segment = counts[label.name] > 1, segments[index]
+        if not (label.is_certain or is_name(label.name) or (recurs and _may_be_name(label.name))):
+            return False
+        before = segments[index - 1].text[-20:] if index else "."
+        if segment.opens_paragraph or label.is_certain or _SENTENCE_END.search(before):
+            return True
+        # Someone may cut in, but a line may also have been wrapped before "Paris: a city".
+        stands_out = recurs or (is_cased and label.name.isupper()) or segment.text[label.end :][:1].isupper()
+        return stands_out and is_name(label.name)
+
+    labels = {index: label for index, label in found.items() if is_plausible(index, label)}
+    turns = [name for name, _ in groupby(label.name for label in labels.values())]
+    if not turns:
+        return {}
+    from_start = not any(is_spoken(segment.text) for segment in segments[: min(labels)])
+    in_capitals = {name for name in turns if is_cased and name.isupper() and len(name) > 3}
+    has_speakers = (
+        len(set(turns)) < len(turns)
+        or len(in_capitals) > 1
+        or (from_start and (len(turns) > 1 or turns[0] in in_capitals))
+        or any(ROLE.fullmatch(_REMARK.sub("", name)) for name in turns)
+    )
+    return labels if has_speakers else {}
+
+
+def _labels_within_line(names: set[str]) -> re.Pattern[str] | None:
+    """After a sentence, only a name in capitals that opens another line is trusted."""
+    shouted = sorted(re.escape(name) for name in names if name.isupper() and len(name) > 1)
+    return re.compile(rf"(?<=[.?!…)\]—-])\s(?:>>\s?)?({'|'.join(shouted)}):\s+(?=\S)") if shouted else None
+
+
+def _parted(segment: Segment, within_line: re.Pattern[str] | None) -> Iterator[Segment]:
+    text, first = segment.text, 0
+    for match in within_line.finditer(text) if within_line else ():
+        if match[1] != segment.speaker:
+            yield replace(segment, text=text[first : match.start()], end=None)
+            segment, first = Segment("", None, segment.end, match[1]), match.end()
+    yield replace(segment, text=text[first:]) if first else segment

@@ -21,3 +21,5 @@ class Reader:
     read: Callable[[Any], list[RawTranscript]]
     takes: Literal["text", "json"] = "text"
     role: Role = "timed"
+    shares_suffixes: bool = False
+    """Other files have its suffixes too, so one in a folder is an input only if it is recognised."""

@@ -1,91 +1,96 @@
-"""Praat's TextGrid, long and short."""
+"""Finding the speech among a TextGrid's tiers."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
 
-from speechseg.io.raw import FormatError, RawTranscript, Segment, aligner_label, merge_channels, number
+from speechseg.io.raw import FormatError, RawTranscript, Segment, aligner_label, merge_channels
+from speechseg.io.readers import own_textgrid, praat
+from speechseg.io.readers.praat import Tier
 from speechseg.io.readers.reader import Reader
 
-# praatio's parser is not used: it reads a short file that is cut off as whole, and fails on a text with "item [".
-# Praat reads only quoted strings and free-standing numbers; all else is comment. Both forms are alike in that.
-_TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|![^\n]*|(?<![^\s=])([-+]?[0-9.][-+0-9.eE]*+)(?!\S)')
-_WORD_TIER = re.compile(r"(?:^|[\W_])(?:words?|ort(?:-mau)?)(?:$|[\W_])", re.IGNORECASE)
-_PHONE_TIER = re.compile(r"(?:^|[\W_])(?:phon(?:e|es|s|eme|emes)?|mau|kan|syllables?)(?:$|[\W_])", re.IGNORECASE)
-_OTHER_LAYER = re.compile(r"sentences?|phrases?|paragraphs?|utterances?|notes?|comments?|tones?", re.IGNORECASE)
+
+def _tier_kind(names: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:^|[\W_])(?:{names})(?:$|[\W_])", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class _Tier:
-    name: str
-    segments: list[Segment]
-
-
-def recognises(text: str) -> bool:
-    return text.lstrip().startswith("File type") and "ooTextFile" in text[:200]
+_WORDS = _tier_kind("words?|ort(?:-mau)?")
+_PHONES = _tier_kind("phon(?:e|es|s|eme|emes)?|mau|kan|mas|syll(?:ables?)?|segments?")
+_PASSAGES = _tier_kind("sentences?|phrases?|paragraphs?|utterances?|utt|ipus?|text|transcript(?:ion)?|trn|ortho")
+_NOTES = _tier_kind(
+    "notes?|comments?|tones?|breaks?|misc|chapters?|topics?|events?|noises?|pauses?|silences?|pos|lemmas?|gloss"
+    "|translation|speakers?(?!\\W*\\w)"
+)
+_SAME_TIME = 0.02
 
 
 def read(text: str) -> list[RawTranscript]:
-    tiers = [tier for tier in _interval_tiers(text) if tier.segments]
-    spoken = [tier for tier in tiers if _WORD_TIER.search(tier.name)]
-    if not spoken:
-        others = [tier for tier in tiers if not _PHONE_TIER.search(tier.name)]
-        spoken = [tier for tier in others if not _OTHER_LAYER.fullmatch(tier.name)] or others[:1]
-    if tiers and not spoken:
+    given = praat.interval_tiers(text)
+    if own_textgrid.recognises(given):
+        return [own_textgrid.read(given)]
+    tiers = [tier for tier in map(_without_silence, given) if tier.segments]
+    channels = _channels(tiers)
+    if tiers and not channels:
         raise FormatError("it has a tier of phones but none of words", "Export the alignment with its words tier.")
-    channels = [[replace(segment, speaker=_speaker(tier.name)) for segment in tier.segments] for tier in spoken]
-    segments = merge_channels(channels)
-    paragraph_starts = {segment.start for tier in tiers if tier.name == "paragraphs" for segment in tier.segments} - {
-        None
-    }
-    return [
-        RawTranscript(
-            [replace(segment, opens_paragraph=segment.start in paragraph_starts) for segment in segments],
-            from_aligner=True,
-        )
-    ]
+    named = [[replace(segment, speaker=name) for segment in segments] for name, segments in channels]
+    segments = merge_channels(named)
+    starts = [one.start for tier in tiers if tier.name.lower() == "paragraphs" for one in tier.segments]
+    return [RawTranscript(own_textgrid.with_breaks_at(segments, starts), from_aligner=True)]
 
 
-def _speaker(tier_name: str) -> str | None:
-    return " ".join(_WORD_TIER.sub("", tier_name).strip(" -_").split()) or None
+def _without_silence(tier: Tier) -> Tier:
+    labelled = ((one, aligner_label(one.text)) for one in tier.segments)
+    return replace(tier, segments=[replace(one, text=label) for one, label in labelled if label])
 
 
-def _interval_tiers(text: str) -> Iterator[_Tier]:
-    tokens = (match for match in _TOKEN.finditer(text) if match.lastindex)
-
-    def take(group: int) -> str:
-        token = next(tokens, None)
-        if token is None:
-            raise FormatError("this TextGrid is cut short")
-        if token[group] is None:
-            line = text.count("\n", 0, token.start()) + 1
-            raise FormatError(f"this TextGrid is damaged at line {line}")
-        return token[group].replace('""', '"')
-
-    def times() -> tuple[float | None, float | None]:
-        return number(take(2)), number(take(2))
-
-    def count() -> int:
-        return int(number(take(2)) or 0)
-
-    take(1)
-    if (kind := take(1)) != "TextGrid":
-        raise FormatError(f"it is a Praat {kind[:30]}, not a TextGrid", "Give the TextGrid.")
-    times()
-    for _ in range(0 if "<absent>" in text[:300] else count()):
-        kind, name = take(1), take(1)
-        times()
-        segments = []
-        for _ in range(count()):
-            start, end = times() if kind == "IntervalTier" else (number(take(2)), None)
-            if label := aligner_label(take(1)):
-                segments.append(Segment(label, start, end))
-        if kind == "IntervalTier":
-            yield _Tier(name, segments)
-    if next(tokens, None) is not None:
-        raise FormatError("this TextGrid holds more than its sizes say", "Correct the sizes, or export it again.")
+def _speaker(tier: Tier) -> str | None:
+    return " ".join(_PASSAGES.sub("", _WORDS.sub("", tier.name)).strip(" -_").split()) or None
 
 
-READER = Reader("TextGrid", (".textgrid",), recognises, read)
+def _channels(tiers: Sequence[Tier]) -> list[tuple[str | None, list[Segment]]]:
+    """Each speaker's words, or their passages where those were not aligned."""
+    aligned = [tier for tier in tiers if _WORDS.search(tier.name)]
+    others = [tier for tier in tiers if not (_WORDS.search(tier.name) or _PHONES.search(tier.name))]
+    speech = [tier for tier in others if not _NOTES.search(tier.name)]
+    if not aligned:
+        chosen = [tier for tier in speech if _speaker(tier)] or speech[-1:] or others[:1]
+        return [(_speaker(tier), tier.segments) for tier in chosen]
+
+    channels = [(_speaker(tier), tier.segments) for tier in aligned]
+    for tier in filter(_speaker, speech):
+        name = _speaker(tier)
+        place = next((at for at, (own, words) in enumerate(channels) if _is_same_speech(tier, own, words)), None)
+        if place is None:
+            channels.append((name, tier.segments))
+        elif channels[place][0] == name:
+            channels[place] = (name, _with_unaligned(channels[place][1], tier.segments))
+        elif channels[place][0] is None and any(len(one.text.split()) > 1 for one in tier.segments):
+            channels[place] = (name, channels[place][1])
+    return [(name or ("Speaker" if len(channels) > 1 else None), segments) for name, segments in channels]
+
+
+def _is_same_speech(tier: Tier, speaker: str | None, words: Sequence[Segment]) -> bool:
+    """Whether a tier holds or annotates these words, and is not someone else talking."""
+    if speaker and re.search(rf"(?<![^\W_]){re.escape(speaker)}(?![^\W_])", tier.name):
+        return True
+    starts = sorted(word.start or 0.0 for word in words)
+    # Beside a tier that names its speaker, another name is someone else, unless their intervals start together.
+    reaches = [(one.start or 0.0) + _SAME_TIME if speaker else one.end or 0.0 for one in tier.segments]
+    found = [_has_start(starts, one, reach) for one, reach in zip(tier.segments, reaches, strict=True)]
+    return sum(found) > len(found) / 2
+
+
+def _has_start(starts: Sequence[float], segment: Segment, reach: float) -> bool:
+    return bisect_left(starts, (segment.start or 0.0) - _SAME_TIME) < bisect_left(starts, reach)
+
+
+def _with_unaligned(words: Sequence[Segment], passages: Sequence[Segment]) -> list[Segment]:
+    middles = sorted(((word.start or 0.0) + (word.end or 0.0)) / 2 for word in words)
+    left = [passage for passage in passages if not _has_start(middles, passage, passage.end or 0.0)]
+    return sorted([*words, *left], key=lambda segment: segment.start or 0.0) if left else list(words)
+
+
+READER = Reader("TextGrid", (".textgrid",), praat.recognises, read)

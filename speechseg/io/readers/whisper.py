@@ -2,38 +2,72 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
-from speechseg.core.transcript import Word
+from speechseg.core.transcript import Word, join_words
 from speechseg.io.raw import RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
+from speechseg.io.readers.clock import in_seconds
 from speechseg.io.readers.reader import Reader
-from speechseg.text.matching import retime
+from speechseg.text.matching import letters, retime
 from speechseg.text.tokens import as_words
+
+_API_KEYS = {"text", "task", "language", "languages", "duration", "words", "usage", "logprobs", "type", "x_groq"}
 
 
 def recognises(data: Any) -> bool:
     if isinstance(data, list):
         keys = data[0].keys() if data and isinstance(data[0], dict) else set()
         return {"text", "start", "end"} <= keys or {"text", "words"} <= keys or "word" in keys
-    return "segments" in data or "word_segments" in data or ("text" in data and data.keys() <= _API_KEYS)
-
-
-_API_KEYS = {"text", "task", "language", "duration", "words", "usage"}
+    # An SDK writes every field of its class, and null where the answer had none.
+    given = {key for key, value in data.items() if value is not None and not str(key).startswith("_")}
+    is_segment = {"text", "start", "end"} <= data.keys()
+    return "segments" in data or "word_segments" in data or is_segment or ("text" in data and given <= _API_KEYS)
 
 
 def read(data: Any) -> list[RawTranscript]:
     if isinstance(data, list):
-        parts = [{"words": data}] if "word" in data[0] else data
-    elif data.get("segments") and not data.get("words"):
-        parts = data["segments"]
+        segments = segments_of([{"words": data}] if "word" in data[0] else data)
+        # A bare list does not say who wrote it, and AssemblyAI counts milliseconds.
+        segments = list(in_seconds(segments))
+    elif data.get("segments") and data.get("words"):
+        segments = _with_words_listed_apart(data)
     else:
-        # OpenAI's API lists the words once for the whole text, without punctuation.
-        parts = [{"text": data.get("text"), "words": data.get("words") or data.get("word_segments")}]
-    return [RawTranscript(without_lone_speaker([segment for part in parts for segment in _word_segments(part)]))]
+        whole = {**data, "words": data.get("words") or data.get("word_segments")}
+        segments = segments_of(data.get("segments") or [whole])
+    return [RawTranscript(without_lone_speaker(segments))]
 
 
-def _word_segments(part: Any) -> list[Segment]:
+def segments_of(parts: Any) -> list[Segment]:
+    return [segment for part in parts for segment in _word_segments(part, _words(part))]
+
+
+def _with_words_listed_apart(data: Any) -> list[Segment]:
+    """OpenAI's API gives the text three times: whole, in segments, and as words without punctuation."""
+    pieces, parts = _words({"words": data["words"]}), data["segments"]
+    own = [as_words(text_of(part.get("text"))) for part in parts]
+    written = [word for words in own for word in words]
+    heard, whole = letters(join_words(pieces)), text_of(data.get("text"))
+    if not written or (letters(join_words(written)) == heard and letters(whole) not in (heard, "")):
+        # Someone corrected the whole text, and not the segments.
+        return _word_segments({"text": whole}, pieces)
+    timed, segments = iter(retime(written, pieces).words), []
+    for part, words in zip(parts, own, strict=True):
+        speaker = speaker_name(part.get("speaker"))
+        segments += _word_segments(
+            part, [replace(word, speaker=speaker or word.speaker) for word in islice(timed, len(words))]
+        )
+    return segments
+
+
+def _word_segments(part: Any, words: list[Word]) -> list[Segment]:
+    text = text_of(part.get("text")).strip() or " ".join(word.text for word in words)
     start, end = number(part.get("start")), number(part.get("end"))
+    return timed_segments(text, words, start, end, speaker_name(part.get("speaker")))
+
+
+def _words(part: Any) -> list[Word]:
     # WhisperX's speakers flicker from word to word; the segment's is steadier.
     speaker = speaker_name(part.get("speaker"))
     words = [
@@ -46,9 +80,7 @@ def _word_segments(part: Any) -> list[Segment]:
         for word in part.get("words") or ()
     ]
     # "[*]" is whisper-timestamped's mark for a hesitation.
-    words = [word for word in words if word.text != "[*]"]
-    text = text_of(part.get("text")).strip() or " ".join(word.text for word in words)
-    return timed_segments(text, words, start, end, speaker)
+    return [word for word in words if word.text != "[*]"]
 
 
 def timed_segments(

@@ -11,10 +11,9 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from speechseg.core import limits
 from speechseg.io.raw import FormatError, RawTranscript, Segment, text_of
 from speechseg.io.readers.reader import Reader
-from speechseg.io.text import decode
+from speechseg.io.text import decode, read_stream
 
 _HEADING = re.compile(r"^[ \t]*========,\d+,.*$", re.MULTILINE)
 _LEFT_OUT_LIST = re.compile(r"\*\*\*LIST\*\*\*\.?")
@@ -48,8 +47,7 @@ def read_archive(path: Path) -> Iterator[RawTranscript]:
     """Nothing is unpacked to the disk."""
     try:
         for name, file in _members(path):
-            content = file.read(limits.MAX_TRANSCRIPT_BYTES + 1)
-            limits.check_size(path, len(content))
+            content = read_stream(file, path)
             if recognises_727k(content[:200].decode(errors="replace")):
                 yield replace(read_727k(decode(content).text)[0], id=name)
     except _ARCHIVE_FAULTS as error:

@@ -1,0 +1,93 @@
+"""Parsing Praat's TextGrid: long, short and chronological."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from speechseg.io.raw import FormatError, Segment, number
+
+# praatio's parser is not used: it reads a short file that is cut off as whole, and fails on a text with "item [".
+# Praat reads only quoted strings and free-standing numbers; all else is comment. The forms are alike in that.
+_TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|![^\n]*|(?<![^\s=])([-+]?[0-9.][-+0-9.eE]*+)(?!\S)')
+_CHRONOLOGICAL = "Praat chronological TextGrid text file"
+_OPENING = re.compile(rf'\s*+(?:File type\s*=\s*"ooTextFile|"{_CHRONOLOGICAL}")')
+_STRING, _NUMBER = 1, 2
+
+
+@dataclass(frozen=True)
+class Tier:
+    name: str
+    has_intervals: bool = True
+    segments: list[Segment] = field(default_factory=list)
+    """Those without a label too."""
+
+
+class _Tokens:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._matches = (match for match in _TOKEN.finditer(text) if match.lastindex)
+        self._next = next(self._matches, None)
+
+    def __bool__(self) -> bool:
+        return self._next is not None
+
+    def take(self, kind: int) -> str:
+        token, self._next = self._next, next(self._matches, None)
+        if token is None:
+            raise FormatError("this TextGrid is cut short")
+        if token[kind] is None:
+            line = self._text.count("\n", 0, token.start()) + 1
+            raise FormatError(f"this TextGrid is damaged at line {line}")
+        return token[kind].replace('""', '"')
+
+    def times(self) -> tuple[float | None, float | None]:
+        return number(self.take(_NUMBER)), number(self.take(_NUMBER))
+
+    def count(self) -> int:
+        return int(number(self.take(_NUMBER)) or 0)
+
+    def tier(self) -> Tier:
+        kind, name = self.take(_STRING), self.take(_STRING)
+        self.times()
+        return Tier(name, kind == "IntervalTier")
+
+    def entry(self, tier: Tier) -> Segment:
+        start, end = self.times() if tier.has_intervals else (number(self.take(_NUMBER)), None)
+        return Segment(self.take(_STRING).strip(), start, end)
+
+
+def recognises(text: str) -> bool:
+    return bool(_OPENING.match(text))
+
+
+def interval_tiers(text: str) -> list[Tier]:
+    tokens = _Tokens(text)
+    if tokens.take(_STRING) == _CHRONOLOGICAL:
+        tiers = _by_time(tokens)
+    else:
+        tiers = _by_tier(tokens, has_tiers="<absent>" not in text[:300])
+    return [tier for tier in tiers if tier.has_intervals]
+
+
+def _by_tier(tokens: _Tokens, has_tiers: bool) -> list[Tier]:
+    if (kind := tokens.take(_STRING)) != "TextGrid":
+        raise FormatError(f"it is a Praat {kind[:30]}, not a TextGrid", "Give the TextGrid.")
+    tokens.times()
+    tiers = []
+    for _ in range(tokens.count() if has_tiers else 0):
+        tiers.append(tier := tokens.tier())
+        tier.segments.extend(tokens.entry(tier) for _ in range(tokens.count()))
+    if tokens:
+        raise FormatError("this TextGrid holds more than its sizes say", "Correct the sizes, or export it again.")
+    return tiers
+
+
+def _by_time(tokens: _Tokens) -> list[Tier]:
+    tokens.times()
+    tiers = [tokens.tier() for _ in range(tokens.count())]
+    while tokens:
+        if not 1 <= (place := tokens.count()) <= len(tiers):
+            raise FormatError(f"this TextGrid has an entry for tier {place}, and no such tier")
+        tiers[place - 1].segments.append(tokens.entry(tiers[place - 1]))
+    return tiers
