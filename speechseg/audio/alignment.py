@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from speechseg.audio.chunking import quiet_chunks
+from speechseg.audio.errors import short_audio
 from speechseg.audio.load import open_waveform
 from speechseg.audio.sphinx import RATE, SphinxAligner, TimedWord
 from speechseg.core.document import AudioSource, Document
@@ -46,7 +47,7 @@ def align(document: Document, audio: AudioSource) -> tuple[Document, Seconds]:
     forms = [form[:100] for _, form in said]
     with open_waveform(audio, RATE) as waveform:
         if len(forms) > _MAX_WORDS_PER_SECOND * waveform.duration:
-            raise _too_short(audio, f"{waveform.duration:.1f} s cannot hold {len(texts)} words")
+            raise short_audio(audio, f"{waveform.duration:.1f} s cannot hold {len(texts)} words")
         if not forms:
             raise _mismatch(audio, 0)
         aligner = SphinxAligner(waveform, forms)
@@ -56,7 +57,7 @@ def align(document: Document, audio: AudioSource) -> tuple[Document, Seconds]:
             raise _mismatch(audio, share)
         last, reached = max((at, word.end) for at, word in enumerate(timed) if word)
         if len(forms) - last > max(20, 0.25 * len(forms), _MAX_WORDS_PER_SECOND * (waveform.duration - reached)):
-            raise _too_short(audio, f"it ends {last / len(forms):.0%} of the way through the text")
+            raise short_audio(audio, f"it ends {last / len(forms):.0%} of the way through the text")
         _fill_gaps(forms, timed, aligner, waveform.duration)
 
     words = [replace(word, start=None, end=None) for word in document.words]
@@ -70,11 +71,6 @@ def align(document: Document, audio: AudioSource) -> tuple[Document, Seconds]:
         [f"{missing:.0%} of the words were not found in {audio.name}"] if missing > _MISSING_SHARE_TO_WARN else []
     )
     return replace(document, words=tuple(words)).with_warnings(*warnings), waveform.duration
-
-
-def _too_short(audio: AudioSource, sign: str) -> SpeechsegError:
-    cure = "Check that it is whole and the same recording, or pass --no-audio."
-    return SpeechsegError(audio, f"the audio is shorter than its transcript: {sign}", cure)
 
 
 def _mismatch(audio: AudioSource, share: float) -> MismatchError:

@@ -9,10 +9,10 @@ from itertools import groupby
 import numpy as np
 
 from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
+from speechseg.audio.errors import short_audio
 from speechseg.core.document import AudioSource, Document, WordProsody
 from speechseg.core.layers import FRAME_SECONDS, Contours
 from speechseg.core.transcript import Seconds
-from speechseg.errors import SpeechsegError
 
 _LONGEST_PAUSE_IN_SPEECH = 4.0
 
@@ -24,11 +24,7 @@ def extract_contours(document: Document, audio: AudioSource) -> Contours:
 
     with open_waveform(audio, ANALYSIS_RATE) as waveform:
         if max(starts) > waveform.duration + max(2.0, 0.05 * max(starts)):
-            raise SpeechsegError(
-                audio,
-                f"the audio is shorter than its transcript: {waveform.duration:.1f} s against {max(starts):.1f} s",
-                "Check that it is whole and the same recording, or pass --no-audio.",
-            )
+            raise short_audio(audio, f"{waveform.duration:.1f} s against {max(starts):.1f} s")
         return measure_contours(waveform, _speech_by_speaker(document))
 
 

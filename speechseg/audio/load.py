@@ -10,7 +10,7 @@ from typing import IO
 import numpy as np
 import soxr
 
-from speechseg.audio.codecs import unusable_audio
+from speechseg.audio.errors import unusable_audio
 from speechseg.core import limits
 from speechseg.core.arrays import Floats
 from speechseg.core.document import AudioSource
@@ -70,6 +70,8 @@ def resampled(audio: AudioSource, rate: int) -> Iterator[Floats]:
         if source_rate < _LOWEST_RATE:
             raise unusable_audio(audio, f"its sample rate of {source_rate} Hz is too low for speech")
         if resampler is None or source_rate != current_rate:
+            if resampler is not None:
+                yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
             resampler, current_rate = soxr.ResampleStream(source_rate, rate, 1, quality="MQ"), source_rate
         finite = samples if np.isfinite(samples).all() else np.nan_to_num(samples, posinf=0, neginf=0)
         yield resampler.resample_chunk(finite.astype(np.float32, copy=False))

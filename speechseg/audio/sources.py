@@ -14,6 +14,7 @@ from typing import IO, Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from speechseg.audio.channels import to_mono
 from speechseg.core.arrays import Floats
 from speechseg.core.digests import file_digest
 from speechseg.core.document import AudioSource
@@ -33,7 +34,7 @@ class AudioFile:
 
     @property
     def name(self) -> str:
-        return self.path.name
+        return self.path.name.encode(errors="replace").decode()
 
     @cached_property
     def digest(self) -> str:
@@ -83,8 +84,8 @@ class AudioSamples:
     def blocks(self) -> Iterator[tuple[Floats, int]]:
         kind, half_range = self.samples.dtype.kind, 2.0 ** (8 * self.samples.itemsize - 1)
         for first in range(0, len(self.samples), _BLOCK):
-            mono = self.samples[first : first + _BLOCK].mean(axis=1, dtype=np.float32)
-            yield mono if kind == "f" else mono / half_range - (kind == "u"), self.rate
+            block = self.samples[first : first + _BLOCK].astype(np.float32)
+            yield to_mono((block if kind == "f" else block / half_range - (kind == "u")).T), self.rate
 
 
 def audio_source(audio: AudioLike) -> AudioSource:

@@ -14,9 +14,7 @@ _CLOCK = r"\d{1,4}:\d\d(?:[.:]\d{1,3})?"
 _LINE = re.compile(rf"\s*+((?:\[{_CLOCK}\]\s?(?=\[{_CLOCK}\]))*+\[{_CLOCK}\])(.*)")
 _TAG = re.compile(r"\s*+\[([A-Za-z#]{1,12}):([^\]]*)\]\s*$")
 _WORD_TIME = re.compile(rf"<({_CLOCK})>")
-_OPENING = re.compile(
-    r"\s*+(?:\[(?:ar|al|ti|au|by|id|re|ve|length|offset|tool):[^\]\n]*\]\s*\n|\[\d{1,4}:\d\d\.\d{1,3}\])"
-)
+_OPENING = re.compile(r"\s*+\[(?:(?:a[rlu]|ti|by|id|[rv]e|length|offset|tool):[^\]\n]*|\d{1,4}:\d\d\.\d{1,3})\]")
 
 
 def recognises(text: str) -> bool:

@@ -13,9 +13,8 @@ _CLOSING_TAG = re.compile(r"</([A-Za-z]\w{0,30})[^<>]{0,30}>")
 _RUBY_TEXT = re.compile(r"<r[tp]\b[^<>]{0,60}>[^<]{0,200}(?:</r[tp]>)?")
 _LINE_BREAK = re.compile(r"<br\s?/?>", re.IGNORECASE)
 # What conversion from SubStation Alpha leaves behind.
-_OVERRIDE = re.compile(
-    r"\{(?:\\(?:[a-z]{1,5}-?[\d.]+|[a-z]{1,5}\([^(){}]{0,80}\)|\d?[a-z]+&H\w+&?|fn[^\\{}]+|[ibusr]))+\}"
-)
+_CODE = r"[a-z]{1,5}-?[\d.]+|[a-z]{1,5}\([^(){}]{0,80}\)|\d?[a-z]{1,5}&H\w+&?|fn[^\\{}]{1,60}|[ibusr]"
+_OVERRIDE = re.compile(rf"\{{(?:\\(?:{_CODE}))+\}}")
 _ESCAPE = re.compile(r"(?<![\\:])\\(?:N|h(?![a-z]))")
 _ESCAPE_BETWEEN_CLAUSES = re.compile(r"[.,?!]\\N[A-Z-]")
 _ENTITY = re.compile(r"&(?:#\w{1,7}|\w{2,8});")

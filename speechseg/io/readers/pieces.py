@@ -65,10 +65,8 @@ def _touch(before: str, segment: Segment) -> bool:
 
 def _cuts_word(before: Segment, segment: Segment, whole_words: set[str] | frozenset[str]) -> bool:
     """Between phrases, a space may also have been trimmed, by the program or by someone's correction."""
-    if (
-        before.speaker != segment.speaker
-        or (segment.start or 0) - (before.end or segment.start or 0) > _TOUCHING_SECONDS
-    ):
+    gap = (segment.start or 0) - (before.end or segment.start or 0)
+    if before.speaker != segment.speaker or gap > _TOUCHING_SECONDS:
         return False
     head, tail = before.text.split()[-1], segment.text.split()[0]
     if tail[0] in ".,?!;:'’%-" or (tail[0].isdigit() and head.rstrip(".,")[-1:].isdigit()):

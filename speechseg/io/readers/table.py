@@ -84,11 +84,7 @@ def _layout(lines: Sequence[str]) -> _Layout | None:
     for index, line in enumerate(lines[:_MAX_TITLE_ROWS]):
         for delimiter in _DELIMITERS:
             names = [_UNIT.sub("", cell.strip(" \"'\xa0").lower()) for cell in line.split(delimiter)]
-            columns = {
-                key: names.index(found[0])
-                for key, known in _NAMES.items()
-                if (found := [n for n in known if n in names])
-            }
+            columns = {key: names.index(name) for key, known in _NAMES.items() for name in known[::-1] if name in names}
             is_header = "text" in columns and columns.keys() & {"start", "speaker"}
             # speechseg's own tables of features are no transcripts.
             if is_header and "format_version" not in line and _has_rows(lines[index + 1 :], delimiter, columns):
