@@ -14,20 +14,19 @@ class _Format(NamedTuple):
     opening: str = "(?!)"
 
 
+_PROLOGUE = r"(?:<[!?][^>]{0,500}>\s*)*"
 _CAPTIONS = (
     _Format("Scenarist SCC", (".scc",), r"Scenarist_SCC|\d\d:\d\d:\d\d[:;]\d\d\s+(?:[0-9a-f]{4} ){3}"),
     _Format("MacCaption MCC", (".mcc",), "File Format=MacCaption"),
-    _Format("SAMI", (".smi", ".sami"), r"(?:<[!?][^>]{0,500}>\s*)*<sami\b"),
-    _Format("TTML", (".ttml", ".dfxp", ".itt"), r"(?:<[!?][^>]{0,500}>\s*)*<(?:tt:)?tt\s+\w[\w:]*="),
-    _Format(
-        "YouTube's XML", (".srv1", ".srv2", ".srv3"), r"(?:<\?[^>]{0,200}>\s*)?<(?:timedtext|transcript)\b[^>]*>\s*<"
-    ),
+    _Format("SAMI", (".smi", ".sami"), rf"{_PROLOGUE}<sami\b"),
+    _Format("TTML", (".ttml", ".dfxp", ".itt"), rf"{_PROLOGUE}<(?:tt:)?tt\s+\w[\w:]*="),
+    _Format("YouTube's XML", (".srv1", ".srv2", ".srv3"), rf"{_PROLOGUE}<(?:timedtext|transcript)\b[^>]*>\s*<"),
     _Format("SubStation Alpha", (".ass", ".ssa"), r"\[Script Info\]|\[Events\]\s+Format:|Dialogue: \d+,\d:"),
     _Format("MicroDVD", (), r"\{\d+\}\{\d*\}"),
     _Format("MPL2", (), r"\[\d+\]\[\d+\].*\n\[\d+\]\["),
     _Format("SubViewer", (), r"\[INFORMATION\]\s+\["),
     _Format("EBU or Spruce STL", (), r"\d{3}STL\d\d\.01|\$FontName\s*="),
-    _Format("ELAN", (".eaf",), r"(?:<\?[^>]{0,200}>\s*)?<ANNOTATION_DOCUMENT"),
+    _Format("ELAN", (".eaf",), rf"{_PROLOGUE}<ANNOTATION_DOCUMENT"),
     _Format("CHAT", (".cha",), r"@UTF8\s+@|@Begin\s+@"),
 )
 _DOCUMENTS = (

@@ -55,9 +55,8 @@ def _with_words_listed_apart(data: Any) -> list[Segment]:
     timed, segments = iter(retime(written, pieces).words), []
     for part, words in zip(parts, own, strict=True):
         speaker = speaker_name(part.get("speaker"))
-        segments += _word_segments(
-            part, [replace(word, speaker=speaker or word.speaker) for word in islice(timed, len(words))]
-        )
+        said = [replace(word, speaker=speaker or word.speaker) for word in islice(timed, len(words))]
+        segments += _word_segments(part, said)
     return segments
 
 

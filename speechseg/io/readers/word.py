@@ -21,6 +21,7 @@ _CHARACTERS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreak
 # python-docx's own `text` passes over tracked insertions, which Word shows. Deleted text is not in w:t.
 _SHOWN = ".//w:r[not(ancestor::w:moveFrom or ancestor::w:del or ancestor::w:txbxContent or ancestor::w:rt)]/*"
 _BLOCKS = ".//*[self::w:p or self::w:tbl][not(ancestor::w:tbl or ancestor::w:p)]"
+_PACKAGE_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, SyntaxError, RuntimeError)
 _TAG = re.compile(rb"<[^>]*+>?")
 _OWN_BOOKMARK = re.compile(r"_Toc0\d{7}")
 
@@ -61,19 +62,8 @@ def _opened(data: bytes) -> Any:
             with package.open(_BODY) as body:
                 _check_words(body)
         return docx.Document(io.BytesIO(data))
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OpcError,
-        LookupError,
-        ValueError,
-        SyntaxError,
-        RuntimeError,
-    ) as error:
-        raise FormatError(
-            "this Word document is damaged or cut short", "Open it in Word, and save it again."
-        ) from error
+    except (OpcError, *_PACKAGE_FAULTS) as error:
+        raise FormatError("this Word document is damaged or cut short", "Save it again from Word.") from error
 
 
 def _check_words(body: Any) -> None:
