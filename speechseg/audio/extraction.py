@@ -10,11 +10,16 @@ import numpy as np
 
 from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
 from speechseg.audio.errors import short_audio
+from speechseg.audio.timecode import starts_late
 from speechseg.core.document import AudioSource, Document, WordProsody
 from speechseg.core.layers import FRAME_SECONDS, Contours
 from speechseg.core.transcript import Seconds
 
 _LONGEST_PAUSE_IN_SPEECH = 4.0
+
+
+class MismatchedClock(Exception):
+    """The transcript starts hours after the audio has ended."""
 
 
 def extract_contours(document: Document, audio: AudioSource) -> Contours:
@@ -23,6 +28,9 @@ def extract_contours(document: Document, audio: AudioSource) -> Contours:
     from speechseg.audio.load import open_waveform
 
     with open_waveform(audio, ANALYSIS_RATE) as waveform:
+        if starts_late(document) and min(starts) > waveform.duration:
+            # A clock of its own, such as the time of day, is no sign of a damaged file.
+            raise MismatchedClock(f"it lasts {waveform.duration:.0f} s, and the first word is at {min(starts):.0f} s")
         if max(starts) > waveform.duration + max(2.0, 0.05 * max(starts)):
             raise short_audio(audio, f"{waveform.duration:.1f} s against {max(starts):.1f} s")
         return measure_contours(waveform, _speech_by_speaker(document))

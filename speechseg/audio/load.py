@@ -64,6 +64,11 @@ def open_waveform(audio: AudioSource, rate: int) -> Iterator[Waveform]:
         yield waveform
 
 
+def duration_of(audio: AudioSource) -> Seconds:
+    with open_waveform(audio, _LOWEST_RATE) as waveform:
+        return waveform.duration
+
+
 def resampled(audio: AudioSource, rate: int) -> Iterator[Floats]:
     resampler, current_rate = None, None
     for samples, source_rate in audio.blocks():

@@ -23,6 +23,11 @@ def _extract(context: FeatureContext) -> dict[str, Any]:
     }
     if document.breaks is not None:
         values["reference_break"] = [*nearest_gaps(document.breaks, offsets[1:-1]), None]
+        gaps = set(offsets)
+        inside = [index for index in document.breaks if index not in gaps]
+        own = set(document.breaks)
+        moved = zip(nearest_gaps(inside, offsets[1:-1]), offsets[1:-1], strict=True)
+        values["reference_moved"] = [*(is_near and gap not in own for is_near, gap in moved), None]
     return values
 
 
@@ -38,6 +43,11 @@ EXTRACTOR: SentenceExtractor = FeatureExtractor(
         Column("first_word", "Its first word's number in the recording, from 0.", dtype="int64"),
         Column("must_break", "Another speaker follows, or a break that is to be kept.", dtype="bool"),
         Column("reference_break", "The input's own paragraph ends here, or nearest to here.", dtype="boolean"),
+        Column(
+            "reference_moved",
+            "That break lay inside a sentence, and was moved here. `--keep-breaks` ends a sentence at it instead.",
+            dtype="boolean",
+        ),
     ],
     _extract,
 )

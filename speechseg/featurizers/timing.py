@@ -15,6 +15,9 @@ def _extract(context: FeatureContext) -> dict[str, Any]:
     spans = context.spans
     duration = np.round(spans.ends - spans.starts, 4)
     line = context.sentences.timeline
+    if line.word_level and len(duration) > 1 and np.isnan(line.pauses).all() and np.isnan(spans.pauses).all():
+        # Times without pauses were interpolated, so they measure no duration either.
+        duration = np.full(len(duration), np.nan)
     onsets = np.round(shifted(spans.starts, 1) - line.starts[context.last_words], 4)
     return {
         "duration": duration,

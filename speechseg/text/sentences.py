@@ -18,7 +18,7 @@ from speechseg.lang import get_language
 from speechseg.lang.language import Language
 from speechseg.text.nonspeech import TURN_MARK, has_letters, spoken_flags
 from speechseg.text.tokens import count_words
-from speechseg.text.word_times import timeline
+from speechseg.text.word_times import holds_pauses, timeline
 
 SentenceBoundaryDetector: TypeAlias = Callable[[Sequence[str], Floats, bool], list[int]]
 """Given unpunctuated words, the pause after each, and whether those are word-level: the words that start sentences."""
@@ -76,7 +76,9 @@ def split_sentences(
 
     spoken_offsets = [*starts, len(indices)]
     must_break = [stop in forced for stop in spoken_offsets[1:]]
-    sentences = Sentences([*starts.values(), len(words)], spoken, indices, spoken_offsets, timeline(spoken), must_break)
+    # All the words are judged, or the time given to a dash would pass for a pause.
+    times = timeline(spoken, holds_pauses(document.words))
+    sentences = Sentences([*starts.values(), len(words)], spoken, indices, spoken_offsets, times, must_break)
     return _with_detected_ends(sentences, texts, detector) if detector else sentences
 
 

@@ -15,9 +15,13 @@ _SLOWEST_STRETCH = 1.3
 _TOUCHING_WORDS = 0.02
 _TOUCHING_CAPTIONS = 0.2
 _LONGEST_CUE_TO_ESTIMATE_FROM = 40
+_MIN_WORDS_TO_JUDGE = 40
+_SHORTEST_PAUSE = 0.15
+_MIN_SHARE_OF_GAPS = 0.003
+_MIN_SHARE_OF_PEAKS = 0.01
 
 
-def timeline(words: Sequence[Word]) -> Timeline:
+def timeline(words: Sequence[Word], has_pauses: bool = True) -> Timeline:
     starts = np.array([word.start for word in words], dtype=float)
     ends = np.array([word.end for word in words], dtype=float)
     if np.isnan(starts).all():
@@ -31,6 +35,8 @@ def timeline(words: Sequence[Word]) -> Timeline:
     lone = np.isnan(starts) & ~np.isnan(ends) & ~np.isnan(shifted(ends, -1))
     starts = np.where(lone, np.minimum(ends, np.maximum(shifted(ends, -1), ends - np.diff(expected))), starts)
     pauses, measured = _pauses(starts, ends, expected, word_level)
+    if word_level and not has_pauses:
+        pauses, measured = np.full(len(words), np.nan), np.zeros(len(words), bool)
     filled = _interpolated(np.stack([starts, ends], axis=1).ravel(), np.repeat(expected, 2)[1:-1])
     return Timeline(
         filled[::2], np.maximum(filled[::2], filled[1::2]), pauses, measured & ~np.roll(lone, -1), word_level
@@ -73,6 +79,24 @@ def _pauses(starts: Floats, ends: Floats, expected: Floats, word_level: bool) ->
         measured = gaps > _TOUCHING_CAPTIONS
         estimates = np.fmax(gaps, overrun)
     return np.round(np.maximum(0, np.where(measured, gaps, estimates)), 4), measured
+
+
+def holds_pauses(words: Sequence[Word]) -> bool:
+    """Word times that were spread over a caption or a recording, evenly or by letters, only look as if they did."""
+    starts = np.array([word.start for word in words], dtype=float)
+    ends = np.array([word.end for word in words], dtype=float)
+    lengths = np.array([len(word.text) + 1 for word in words], dtype=float)
+    intervals = shifted(starts, 1) - starts
+    if (count := np.count_nonzero(~np.isnan(intervals))) < _MIN_WORDS_TO_JUDGE:
+        return True
+    gaps = shifted(starts, 1) - ends
+    usual_gap = np.nanmedian(gaps) if not np.isnan(gaps).all() else 0.0
+    if np.count_nonzero(gaps > max(usual_gap, 0) + _SHORTEST_PAUSE) > count * _MIN_SHARE_OF_GAPS:
+        return True
+    # A pause makes a word's interval stand out from both its neighbours', whether or not its length is allowed for.
+    rates = intervals / lengths
+    likely = [shifted(values, step) * size for values, size in ((intervals, 1), (rates, lengths)) for step in (-1, 1)]
+    return bool(np.count_nonzero(intervals > np.max(likely, axis=0) + _SHORTEST_PAUSE) > count * _MIN_SHARE_OF_PEAKS)
 
 
 def _interpolated(times: Floats, expected: Floats) -> Floats:

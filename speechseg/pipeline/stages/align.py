@@ -1,9 +1,10 @@
-"""Word times for a text that comes with its audio."""
+"""Putting a transcript on its audio's clock: word times for a text, or an offset off a timecode."""
 
 from __future__ import annotations
 
 from importlib.util import find_spec
 
+from speechseg.audio.timecode import on_audio_clock, starts_late
 from speechseg.core.document import Document
 from speechseg.core.layers import present
 from speechseg.lang import get_language
@@ -21,13 +22,15 @@ class Align(Stage):
     provides = ("words",)
 
     def applies(self, document: Document) -> bool:
-        return document.audio is not None and not document.is_timed
+        return document.audio is not None and (not document.is_timed or starts_late(document))
 
     def config(self) -> object:
         return can_align()
 
     def __call__(self, document: Document) -> Document:
         audio = present(document.audio)
+        if document.is_timed:
+            return on_audio_clock(document, audio)
         if document.language != "en":
             reason = f"the text has no times, and the aligner lacks {get_language(document.language).name}"
         elif not can_align():

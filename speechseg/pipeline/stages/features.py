@@ -11,6 +11,7 @@ from speechseg.pipeline.stage import Stage
 
 class ExtractFeatures(Stage):
     name = "features"
+    version = 2
     requires = ("words", "sentences", "sentence_texts")
     uses = ("id", "breaks", "language", "punctuated", "contours")
     provides = ("table",)
