@@ -45,6 +45,8 @@ class EncoderSettings(BackboneSettings):
 
 
 class TaggerSettings(BackboneSettings):
+    start_from: str | None = None
+    """A model whose tagger to go on from."""
     embedding_group: int | None = Field(default=2, ge=1)
     learning_rate: float = Field(default=2.5e-4, gt=0)
     batch: int = Field(default=16, ge=1)

@@ -7,6 +7,8 @@ from itertools import islice
 
 from tokenizers import Tokenizer
 
+from speechseg.models.manifest import TAGGER_GRAPH
+from speechseg.models.registry import model_folder
 from speechseg.training.examples import LabelledText
 from speechseg.training.fine_tuning import fine_tune, start_network, tag_window_tokens
 from speechseg.training.gradients import Term
@@ -15,6 +17,7 @@ from speechseg.training.losses import tag_terms
 from speechseg.training.network import WindowNetwork
 from speechseg.training.settings import TaggerSettings
 from speechseg.training.tag_examples import tag_stream
+from speechseg.training.warm_start import load_exported_weights
 
 
 def train_tagger(
@@ -26,6 +29,8 @@ def train_tagger(
 ) -> tuple[WindowNetwork, Tokenizer, int]:
     """Train, or go on from the run's checkpoint. Also returns the number of steps."""
     network, tokenizer = start_network(name, settings, 0, run)
+    if settings.start_from:
+        load_exported_weights(network, model_folder(settings.start_from) / TAGGER_GRAPH)
     windows = tag_stream(corpora, shares, tokenizer, tag_window_tokens(network.max_tokens), run.seed)
 
     def batch() -> list[Term]:

@@ -198,9 +198,11 @@ class Training:
         """Of the stages that have run."""
         settings = self._settings
         parts = {key: value for result in self._results.values() for key, value in result.items() if key != "figures"}
+        # These may be paths, which a model must not carry.
+        paths = {"encoder": {"name", "start_from"}, "tagger": {"start_from"}}
         training = {
             "seed": self._recipe.seed,
-            "settings": settings.model_dump(mode="json", exclude={"device": True, "encoder": {"name", "start_from"}}),
+            "settings": settings.model_dump(mode="json", exclude={"device": True, **paths}),
             **{stage: result["figures"] for stage, result in self._results.items()},
         }
         manifest = Manifest(
