@@ -23,6 +23,13 @@ def faults_show_their_traceback(monkeypatch):
     monkeypatch.setenv("SPEECHSEG_DEBUG", "1")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def user_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPEECHSEG_CACHE", str(folder := tmp_path_factory.mktemp("user cache")))
+        yield folder
+
+
 @pytest.fixture(scope="session")
 def data():
     folder = Path(os.environ.get("SPEECHSEG_DATA", "no such folder"))

@@ -14,6 +14,7 @@ from speechseg.audio.chunking import quiet_chunks
 from speechseg.audio.load import open_waveform
 from speechseg.audio.sphinx import RATE, SphinxAligner, TimedWord
 from speechseg.core.document import AudioSource, Document
+from speechseg.core.progress import audio_progress
 from speechseg.core.transcript import Seconds
 from speechseg.errors import SpeechsegError
 from speechseg.lang.english.spelling import spoken_forms
@@ -50,7 +51,11 @@ def align(document: Document, audio: AudioSource) -> tuple[Document, Seconds]:
         if not forms:
             raise _mismatch(audio, 0)
         aligner = SphinxAligner(waveform, forms)
-        hypothesis = [word for chunk in quiet_chunks(waveform, _CHUNK_SECONDS) for word in aligner.recognise(*chunk)]
+        hypothesis: list[TimedWord] = []
+        with audio_progress(f"aligning {audio.name}", waveform.duration) as report:
+            for start, end in quiet_chunks(waveform, _CHUNK_SECONDS):
+                hypothesis += aligner.recognise(start, end)
+                report(end)
         timed = _anchors(forms, hypothesis)
         if (share := sum(map(bool, timed)) / len(forms)) < _MIN_ANCHORED:
             raise _mismatch(audio, share)

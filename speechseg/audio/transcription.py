@@ -1,63 +1,90 @@
-"""Words and their times from audio alone, by Whisper."""
+"""Words and their times from audio alone, by faster-whisper."""
 
 from __future__ import annotations
 
-import os
-import warnings
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from threading import Lock
 from typing import Any
 
 import numpy as np
 
 from speechseg.audio.chunking import quiet_chunks
-from speechseg.audio.load import open_waveform
+from speechseg.audio.load import Waveform, open_waveform
+from speechseg.audio.whisper_models import unloadable, whisper_folder
 from speechseg.core.document import AudioSource
-from speechseg.core.transcript import Seconds
+from speechseg.core.progress import audio_progress
 from speechseg.errors import SpeechsegError, import_extra
 
 _RATE = 16000
-_WHISPER_SECONDS = 29
-_SHORTEST_SECONDS = 0.2
-_SILENT_PEAK = 1e-3
-# Threads share the pipeline, which is not made for that.
-_ONE_CALLER = Lock()
+_WINDOW_SECONDS = 30
+# faster-whisper holds the spectrogram of all that it is given.
+_CHUNK_SECONDS = 300
+_LANGUAGE_WINDOWS = 3
+_WHISPERS_CODES = {"jv": "jw"}
 
 
 def recognise(
-    audio: AudioSource, model: str, device: str, language: str | None = None
-) -> Iterator[tuple[Seconds, Seconds, dict[str, Any]]]:
-    """Each stretch of sound, with what transformers' pipeline gives for it."""
+    audio: AudioSource, model: str, device: str, threads: int, language: str | None = None
+) -> Iterator[dict[str, Any]]:
+    """Segments in Whisper's JSON layout."""
+    import_extra("faster_whisper", "asr", "transcribing audio that has no transcript beside it")
     with open_waveform(audio, _RATE) as waveform:
-        whisper = _recogniser(model, device)
-        generation: dict[str, Any] = {"num_beams": 1}
-        config = whisper.model.generation_config
-        if getattr(config, "is_multilingual", False) and f"<|{language}|>" in config.lang_to_id:
-            generation["language"] = language
-        for start, end in quiet_chunks(waveform, _WHISPER_SECONDS):
-            samples = waveform.read(start, end)
-            # Whisper makes words up when it is given silence.
-            if end - start < _SHORTEST_SECONDS or np.abs(samples).max() <= _SILENT_PEAK * max(waveform.peak, 0.1):
-                continue
-            with _ONE_CALLER, warnings.catch_warnings(action="ignore"):
-                result = whisper(samples.copy(), return_timestamps="word", generate_kwargs=generation)
-            yield start, end, result
+        whisper = _recogniser(model, device, threads)
+        language = _WHISPERS_CODES.get(language or "", language) or _spoken_language(whisper, waveform)
+        if language not in whisper.supported_languages:
+            cure = "Leave out --language, or name another model with --asr-model."
+            raise SpeechsegError(model, f"it does not know the language '{language}'", cure)
+        with audio_progress(f"recognising {audio.name}", waveform.duration) as reached:
+            for start, end in quiet_chunks(waveform, _CHUNK_SECONDS):
+                segments, _ = whisper.transcribe(
+                    waveform.read(start, end),
+                    language=language,
+                    word_timestamps=True,
+                    # Whisper makes words up when it is given silence, and repeats itself when it is given its own.
+                    vad_filter=True,
+                    condition_on_previous_text=False,
+                    beam_size=1,
+                    best_of=1,
+                )
+                for segment in segments:
+                    yield {"text": segment.text, "words": [_timed(word, start, end) for word in segment.words]}
+                    reached(start + segment.end)
+                reached(end)
+
+
+def _timed(word: Any, start: float, end: float) -> dict[str, Any]:
+    times = {key: round(min(start + float(getattr(word, key)), end), 2) for key in ("start", "end")}
+    return {"word": word.word, **times}
+
+
+def _spoken_language(whisper: Any, waveform: Waveform) -> str:
+    """One for the recording, from windows all through it: an opening may be music, or a greeting in another."""
+    from faster_whisper.vad import get_speech_timestamps
+
+    if not whisper.model.is_multilingual:
+        return "en"
+    votes: Counter[str] = Counter()
+    count = int(np.clip(waveform.duration // _WINDOW_SECONDS, 1, _LANGUAGE_WINDOWS))
+    for middle in (np.arange(count) + 0.5) * waveform.duration / count:
+        samples = waveform.read(middle - _WINDOW_SECONDS / 2, middle + _WINDOW_SECONDS / 2)
+        speech = sum(span["end"] - span["start"] for span in get_speech_timestamps(samples))
+        # A window without speech counts for next to nothing.
+        votes.update({code: share * (1 + speech) for code, share in whisper.detect_language(samples)[2]})
+    return max(votes, key=votes.__getitem__)
 
 
 @lru_cache(maxsize=1)
-def _recogniser(model: str, device: str) -> Any:
-    purpose = "transcribing audio that has no transcript beside it"
-    import_extra("torch", "asr", purpose)
-    transformers = import_extra("transformers", "asr", purpose)
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    name = f"openai/whisper-{model}" if model.removesuffix(".en") in ("tiny", "base", "small", "medium") else model
-    cure = "Give --asr-model a Whisper model's name on huggingface.co, or its folder."
+def _recogniser(model: str, device: str, threads: int) -> Any:
+    import ctranslate2
+    from faster_whisper import WhisperModel
+
+    kind, _, index = device.partition(":")
+    if kind == "cuda" and not ctranslate2.get_cuda_device_count():
+        raise SpeechsegError(f"device {device}", "CTranslate2 finds no GPU", "Use the device cpu.")
+    # Whisper samples when its first attempt at a window fails.
+    ctranslate2.set_random_seed(0)
     try:
-        whisper = transformers.pipeline("automatic-speech-recognition", model=os.path.expanduser(name), device=device)
-    except (OSError, ValueError) as error:
-        raise SpeechsegError(model, f"this model could not be loaded ({str(error).splitlines()[0]})", cure) from error
-    if not getattr(getattr(whisper.model, "generation_config", None), "alignment_heads", None):
-        raise SpeechsegError(model, "it is not a Whisper model that can time its words", cure)
-    return whisper
+        return WhisperModel(str(whisper_folder(model)), kind, int(index or 0), "int8", cpu_threads=threads)
+    except (RuntimeError, ValueError) as error:
+        raise unloadable(model, error) from error

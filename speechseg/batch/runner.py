@@ -14,8 +14,8 @@ from typing import Any
 from speechseg.batch.config import JobConfig, JobResult, Result, Value
 from speechseg.batch.executors import run_each
 from speechseg.batch.jobs import Job
-from speechseg.batch.progress import progress
 from speechseg.batch.work import run_job
+from speechseg.core.progress import progress
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.io.ledger import STATE_FOLDER

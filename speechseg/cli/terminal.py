@@ -34,15 +34,26 @@ def show_log() -> None:
 
 
 class _Terminal(logging.Handler):
-    """Progress becomes a bar, on a terminal alone."""
+    """Progress becomes a bar on a terminal, and elsewhere a line at each tenth."""
 
     _bar: Progress | None = None
+    _tenths = -1
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno >= logging.INFO:
             say(_PREFIXES.get(record.levelno, "") + record.getMessage())
-        elif (progress := getattr(record, "progress", None)) and sys.stderr.isatty():
-            self._draw(*progress)
+        elif progress := getattr(record, "progress", None):
+            if sys.stderr.isatty():
+                self._draw(progress.title, progress.share, progress.remark)
+            elif progress.in_lines:
+                self._write(progress.title, progress.share, progress.remark)
+
+    def _write(self, title: str, share: float | None, remark: str) -> None:
+        if share is None:
+            self._tenths = -1
+        elif remark and int(10 * share) > self._tenths:
+            self._tenths = int(10 * share)
+            say(f"{title}: {share:.0%}, {remark}")
 
     def _draw(self, title: str, share: float | None, remark: str) -> None:
         bar = self._bar = self._bar or _started_bar()

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from speechseg.core.digests import digest
+from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.version import __version__
 
@@ -37,6 +38,8 @@ class Cache:
     refresh: frozenset[str] = frozenset()
     """Stages to run again even if their results are there."""
     computed: set[str] = field(default_factory=set)
+    is_optional: bool = False
+    """Whether a folder that cannot be written is no fault, as the user did not ask for it."""
 
     def place(self, stage: str, *key: object) -> Path:
         assert self.folder is not None
@@ -55,5 +58,9 @@ class Cache:
         self.computed.add(stage)
         if path:
             content = codec.dump(value)
-            write_atomically(path, sha256(content).digest() + content)
+            try:
+                write_atomically(path, sha256(content).digest() + content)
+            except SpeechsegError:
+                if not self.is_optional:
+                    raise
         return value

@@ -40,6 +40,8 @@ class Stage(ABC):
     provides: ClassVar[tuple[str, ...]]
     is_cached: ClassVar[bool] = True
     """False where computing takes less time than reading back would."""
+    is_always_cached: ClassVar[bool] = False
+    """Whether a run without a cache keeps the result for an audio file all the same, in the user's cache."""
     runs_beside: ClassVar[bool] = False
     """Whether it may start early, in a thread, while stages that it does not need run."""
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
+from speechseg.audio.sources import AudioFile
 from speechseg.core.digests import digest
 from speechseg.core.document import Document
+from speechseg.core.folders import user_cache
 from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.codecs import LAYER_CODECS, LAYERS, layers_of
 from speechseg.pipeline.stage import Stage
@@ -20,6 +22,8 @@ def run_cached(stage: Stage, document: Document, cache: Cache) -> Document:
     def compute() -> dict[str, Any]:
         return layers_of(stage(replace(document, warnings=())), (*stage.provides, "warnings"))
 
+    if stage.is_always_cached and cache.folder is None and isinstance(document.audio, AudioFile):
+        cache = replace(cache, folder=user_cache(), is_optional=True)
     layers = cache.fetch(stage.name, key, LAYERS, compute) if stage.is_cached else compute()
     return replace(document, **{**layers, "warnings": (*document.warnings, *layers["warnings"])})
 

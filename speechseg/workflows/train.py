@@ -11,8 +11,8 @@ from typing import Any
 
 from speechseg.batch.config import JobConfig
 from speechseg.batch.jobs import Job
-from speechseg.batch.progress import reporter
 from speechseg.core.digests import digest
+from speechseg.core.progress import reporter
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.models.encoder import Encoder

@@ -7,17 +7,19 @@ from dataclasses import replace
 from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
 from speechseg.io.loading import as_document
-from speechseg.io.raw import RawTranscript
-from speechseg.io.readers import chunks
+from speechseg.io.readers import whisper
 from speechseg.lang import get_language
+from speechseg.models.runtime import thread_count
 from speechseg.pipeline.stage import Stage
 
 
 class Transcribe(Stage):
     name = "transcribe"
+    version = 2
     requires = ()
     uses = ("audio",)
     provides = ("words",)
+    is_always_cached = True
 
     def applies(self, document: Document) -> bool:
         return not document.words
@@ -31,16 +33,11 @@ class Transcribe(Stage):
         if document.audio is None:
             cure = "Put one of the same stem beside it, or leave out --no-audio."
             raise SpeechsegError(document.id, "it has no transcript", cure)
-        options, segments = self.options, []
+        options = self.options
         language = options.language and get_language(options.language).code
-        for start, end, result in recognise(document.audio, options.asr_model, options.device, language):
-            for segment in chunks.read(result)[0].segments:
-                times = (
-                    None if time is None else round(min(start + time, end), 2) for time in (segment.start, segment.end)
-                )
-                segments.append(replace(segment, start=next(times), end=next(times)))
-        if not any(segment.text.strip() for segment in segments):
+        segments = list(recognise(document.audio, options.asr_model, options.device, thread_count(), language))
+        if not any(segment["text"].strip() for segment in segments):
             cure = "Check the recording, or put its transcript beside it."
             raise SpeechsegError(document.audio, "no speech was heard in it", cure)
-        recognised = as_document(RawTranscript(segments), document.id, document.audio)
+        recognised = as_document(whisper.read({"segments": segments})[0], document.id, document.audio)
         return replace(document, words=recognised.words).with_warnings(*recognised.warnings)

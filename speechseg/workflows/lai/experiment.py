@@ -10,9 +10,9 @@ import pandas as pd
 
 from speechseg.batch.config import JobConfig, nothing
 from speechseg.batch.executors import run_each
-from speechseg.batch.progress import progress
 from speechseg.batch.tables import as_example, lacking_parts, lacking_warning
 from speechseg.core.digests import digest, file_digest
+from speechseg.core.progress import progress
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.metrics import METRICS, Counts, report
 from speechseg.evaluation.splits import speaker_folds

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from speechseg.batch.progress import progress, reporter
 from speechseg.core.digests import digest
+from speechseg.core.progress import progress, reporter
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.splits import speaker_folds
 from speechseg.featurizers.export import escape_csv_formulas
