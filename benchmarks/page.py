@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import argparse
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
-from speed import TALK, run, write_recording
+from recordings import TALK, write_recording
 
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
@@ -25,7 +27,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         stem = Path(folder, "talk")
         write_recording(arguments.data / TALK, arguments.hours, stem)
-        run("writing the page", 3600 * arguments.hours, stem.with_suffix(".json"), "-o", folder, "-f", "html")
+        began = time.monotonic()
+        command = [sys.executable, "-m", "speechseg", "paragraph", stem.with_suffix(".json")]
+        subprocess.run([*command, "-o", folder, "-f", "html"], check=True)
+        print(f"writing the page: {time.monotonic() - began:.0f} s")
         print(f"size: {stem.with_suffix('.html').stat().st_size / 1e6:.0f} MB")
         with sync_playwright() as driver:
             page = driver.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"]).new_page()

@@ -1,97 +1,143 @@
-"""Time and memory of whole `speechseg paragraph` jobs, start-up included, beside plain parselmouth.
+"""Time and memory of whole `speechseg paragraph` jobs from a cold start, in turns with another version's.
 
-    python benchmarks/speed.py DATA [--rounds 5] [--hours 0.7 7]
+    python benchmarks/speed.py DATA [--baseline PYTHON] [--rounds 3] [--jobs audio hour text call plain scale]
 
-A TED talk of DATA is repeated to each length, as 44.1 kHz FLAC (the hour also as WAV) with word times.
-Plain parselmouth measures an hour's contours: the whole file, at its own rate, reading not counted.
-The jobs of `--hours` also match a text to its alignment.
+PYTHON is the interpreter of an environment that holds the other version. The two take turns, so that a slow spell of
+the machine falls on both. A ratio is the median over the rounds.
 """
 
 from __future__ import annotations
 
 import argparse
+import gzip
 import json
 import os
-import re
-import statistics
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from itertools import product
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from statistics import median
+from typing import Any, NamedTuple
 
-from contours import against_plain
+from rapidfuzz.distance import Levenshtein
+from recordings import TALK, write_alignment, write_recording
 
-TALK = "ted_aligned/audio/barry_schwartz_on_the_paradox_of_choice"
-RATE = 44100
-
-
-def write_recording(talk: Path, hours: float, stem: Path, suffix: str = ".flac") -> None:
-    import soundfile
-
-    from speechseg.audio.load import open_waveform
-    from speechseg.audio.sources import AudioFile
-
-    words = [
-        word for segment in json.loads(talk.with_suffix(".json").read_bytes())["segments"] for word in segment["words"]
-    ]
-    timed, total = [], 3600 * hours
-    with (
-        open_waveform(AudioFile(talk.with_suffix(".mp3")), RATE) as source,
-        soundfile.SoundFile(stem.with_suffix(suffix), "w", RATE, 1) as sound,
-    ):
-        length = int(source.duration)
-        for offset in range(0, int(total), length):
-            for second in range(min(length, int(total) - offset)):
-                sound.write(source.read(second, second + 1).clip(-1, 1))
-            for word in words:
-                times = {key: word[key] + offset for key in ("start", "end") if key in word}
-                if times.get("end", 0) > total:
-                    break
-                timed.append({**word, **times})
-    stem.with_suffix(".json").write_text(json.dumps({"segments": [{"words": timed}]}))
+LECTURES = 20
+SECOND_CALL = """
+import statistics, sys, time, speechseg
+segmenter, words, times = speechseg.load(), sys.stdin.read().split(), []
+for first in range(0, 3000, 500):
+    began = time.perf_counter()
+    segmenter(text=" ".join(words[first : first + 500]))
+    times.append(time.perf_counter() - began)
+print(f"a later call on 500 words: {1000 * statistics.median(times[1:]):.0f} ms")
+"""
 
 
-def run(title: str, seconds: float, *arguments: object) -> float:
-    began = time.monotonic()
-    command = [sys.executable, "-m", "speechseg", "paragraph", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    took = time.monotonic() - began
-    if status:
-        sys.exit(f"{title} failed")
-    print(f"{title}: {took:.1f} s, {seconds / took:.0f}x real time, peak {usage.ru_maxrss / 1024:.0f} MB", flush=True)
-    return took
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    megabytes: float
+    """The peak of the largest process."""
+
+    def __str__(self) -> str:
+        return "{:.1f} s, {:.1f} processor seconds, {:.0f} MB".format(*self)
 
 
-def beside_plain(flac: Path, wav: Path, rounds: int) -> None:
-    """The two sides take turns, so that a slow spell of the machine falls on both."""
-    ratios: dict[Path, list[float]] = {flac: [], wav: []}
-    for _ in range(rounds):
-        times = {audio: run(f"1 h of {audio.suffix}", 3600, audio) for audio in ratios}
-        plain, agrees = apart(against_plain, wav)
-        print(f"plain parselmouth: {plain:.1f} s; {agrees.mean():.2%} of F0 agrees")
-        for audio, took in times.items():
-            ratios[audio].append(round(plain / took, 2))
-    for audio, own in ratios.items():
-        print(f"{audio.suffix}: {statistics.median(own)} times as fast as plain, the median of {own}")
+@dataclass(frozen=True)
+class Benchmark:
+    """A public method a job."""
+
+    data: Path
+    folder: Path
+    pythons: dict[str, str]
+    rounds: int
+
+    def audio(self) -> None:
+        """Four minutes of audio alone, with the model already on disk."""
+        stem = self._recording(4 / 60)
+        said = [word["word"] for word in json.loads(stem.with_suffix(".json").read_bytes())["segments"][0]["words"]]
+        stem.with_suffix(".json").unlink()
+        model = ("--asr-model", "openai/whisper-tiny")
+        # This fetches and converts the model.
+        self._run("this", self._recording(0.006).with_suffix(".flac").rename(self.folder / "short.flac"), *model)
+        self._in_turns("audio alone", stem.with_suffix(".flac"), *model)
+        for version in self.pythons:
+            reference, found = bare(" ".join(said)), bare(next((self.folder / version).glob("*.txt")).read_text())
+            print(f"  {version}: {Levenshtein.distance(reference, found) / len(reference):.1%} word errors")
+
+    def hour(self) -> None:
+        self._in_turns("an hour with word times", self._recording(1).with_suffix(".flac"))
+
+    def text(self) -> None:
+        (folder := self.folder / "lectures").mkdir()
+        texts = self._lectures(LECTURES)
+        for number, text in enumerate(texts):
+            (folder / f"{number}.txt").write_text(text, encoding="utf-8")
+        self._in_turns(f"{LECTURES} lectures of {len(' '.join(texts).split()):,} words in all", folder)
+
+    def call(self) -> None:
+        text = " ".join(self._lectures(2))
+        subprocess.run([sys.executable, "-c", SECOND_CALL], input=text, encoding="utf-8", check=True)
+
+    def plain(self) -> None:
+        """Plain parselmouth measures the hour's contours: the whole file, at its own rate, reading not counted."""
+        from contours import against_plain
+
+        audio, ratios = self._recording(1).with_suffix(".flac"), []
+        for _ in range(self.rounds):
+            cost, (seconds, agrees) = self._run("this", audio), apart(against_plain, audio)
+            ratios.append(seconds / cost.seconds)
+        print(f"{median(ratios):.1f} times as fast as plain parselmouth; {agrees.mean():.2%} of F0 agrees")
+
+    def scale(self) -> None:
+        """With a text to match to its alignment."""
+        for hours in (1, 10):
+            stem = self._recording(hours)
+            print(f"{hours} h, {apart(write_alignment, stem):,} words: {self._run('this', stem.with_suffix('.ctm'))}")
+
+    def _recording(self, hours: float) -> Path:
+        stem = Path(tempfile.mkdtemp(dir=self.folder), "talk")
+        apart(write_recording, self.data / TALK, hours, stem)
+        return stem
+
+    def _lectures(self, count: int) -> list[str]:
+        with gzip.open(self.data / "ocw/dev.jsonl.gz", "rt", encoding="utf-8") as lines:
+            lectures = [json.loads(line)["paragraphs"] for line in islice(lines, count)]
+        return [" ".join(cue["text"] for paragraph in lecture for cue in paragraph) for lecture in lectures]
+
+    def _in_turns(self, title: str, *arguments: object) -> None:
+        rounds = [{version: self._run(version, *arguments) for version in self.pythons} for _ in range(self.rounds)]
+        print(title)
+        for version in self.pythons:
+            print(f"  {version}: {Cost(*map(median, zip(*(costs[version] for costs in rounds), strict=True)))}")
+        for field in ("seconds", "processor_seconds") if "baseline" in self.pythons else ():
+            ratios = [getattr(costs["baseline"], field) / getattr(costs["this"], field) for costs in rounds]
+            print(
+                f"  {median(ratios):.2f} times as fast in {field} ({min(ratios):.2f} to {max(ratios):.2f})", flush=True
+            )
+
+    def _run(self, version: str, *arguments: object) -> Cost:
+        out, cache = self.folder / version, self.folder / "cache"
+        for earlier in (out, cache / "transcribe"):
+            shutil.rmtree(earlier, ignore_errors=True)
+        command = [self.pythons[version], "-m", "speechseg", "paragraph", *map(str, arguments), "-o", str(out)]
+        environment, began = {**os.environ, "SPEECHSEG_CACHE": str(cache)}, time.monotonic()
+        process = subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"this failed: {' '.join(command)}")
+        return Cost(time.monotonic() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def write_alignment(stem: Path) -> int:
-    """Turn the JSON into a text and an aligner's CTM of bare words, which lacks one in fifty. Give the word count."""
-    words = json.loads(stem.with_suffix(".json").read_bytes())["segments"][0]["words"]
-    stem.with_suffix(".json").unlink()
-    stem.with_suffix(".txt").write_text(" ".join(word["word"].strip() for word in words))
-    with stem.with_suffix(".ctm").open("w") as ctm:
-        for number, word in enumerate(words):
-            if "start" in word and "end" in word:
-                said = number % 50 and re.sub(r"[^\w']", "", word["word"].lower())
-                print("talk", 1, f"{word['start']:.2f} {word['end'] - word['start']:.2f}", said or "<unk>", file=ctm)
-    return len(words)
+def bare(text: str) -> list[str]:
+    return "".join(letter if letter.isalnum() or letter == "'" else " " for letter in text.lower()).split()
 
 
 def apart(function: Callable[..., Any], *arguments: object) -> Any:
@@ -101,28 +147,18 @@ def apart(function: Callable[..., Any], *arguments: object) -> Any:
 
 
 def main() -> None:
+    jobs = ["audio", "hour", "text", "call", "plain", "scale"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--hours", type=float, nargs="*", default=[0.7, 7])
+    parser.add_argument("--baseline", type=os.path.abspath)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--jobs", nargs="+", choices=jobs, default=jobs)
     arguments = parser.parse_args()
-    talk = arguments.data / TALK
+    pythons = {"this": sys.executable} | ({"baseline": arguments.baseline} if arguments.baseline else {})
     with tempfile.TemporaryDirectory() as folder:
-        stem = Path(folder, "talk")
-        if arguments.rounds:
-            apart(write_recording, talk, 0.25, stem)
-            for _ in range(arguments.rounds):
-                run("15 minutes, no audio", 900, stem.with_suffix(".json"), "--no-audio")
-            apart(write_recording, talk, 1, stem)
-            apart(write_recording, talk, 1, Path(folder, "unpacked"), ".wav")
-            beside_plain(stem.with_suffix(".flac"), Path(folder, "unpacked.wav"), arguments.rounds)
-            (archive := Path(folder, "archive")).mkdir()
-            for number, suffix in product(range(8), (".json", ".flac")):
-                os.link(stem.with_suffix(suffix), archive / f"{number}{suffix}")
-            run("a folder of 8 such hours", 8 * 3600, archive, "-o", Path(folder, "out"))
-        for hours in arguments.hours:
-            apart(write_recording, talk, hours, stem)
-            run(f"{hours:g} h, {apart(write_alignment, stem):,} words to match", 3600 * hours, stem.with_suffix(".ctm"))
+        benchmark = Benchmark(arguments.data.absolute(), Path(folder), pythons, arguments.rounds)
+        for job in arguments.jobs:
+            getattr(benchmark, job)()
 
 
 if __name__ == "__main__":
