@@ -11,8 +11,8 @@ from typing import Any
 
 from speechseg.batch.config import JobConfig
 from speechseg.batch.jobs import Job
-from speechseg.batch.progress import reporter
 from speechseg.core.digests import digest
+from speechseg.core.progress import reporter
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.models.encoder import Encoder
@@ -198,9 +198,11 @@ class Training:
         """Of the stages that have run."""
         settings = self._settings
         parts = {key: value for result in self._results.values() for key, value in result.items() if key != "figures"}
+        # These may be paths, which a model must not carry.
+        paths = {"encoder": {"name", "start_from"}, "tagger": {"start_from"}}
         training = {
             "seed": self._recipe.seed,
-            "settings": settings.model_dump(mode="json", exclude={"device": True, "encoder": {"name", "start_from"}}),
+            "settings": settings.model_dump(mode="json", exclude={"device": True, **paths}),
             **{stage: result["figures"] for stage, result in self._results.items()},
         }
         manifest = Manifest(
