@@ -7,7 +7,7 @@ import numpy as np
 from speechseg.audio.silence import Silences
 from speechseg.core.arrays import Floats, shifted
 from speechseg.core.layers import FRAME_SECONDS, Contours, Sentences, Timeline
-from speechseg.text.sentences import has_final_mark
+from speechseg.text.stops import has_final_mark
 
 _STEP = 0.1
 # The band in which pauses lie, between syllables and changes of scene.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -24,6 +25,10 @@ class Language:
     """Patterns for what captions write in brackets about a sound, such as "applau"."""
     abbreviation_rule: Callable[[str, str], bool] | None = None
     """In place of sentencex's lists."""
+    may_end_sentence: Callable[[str, str], bool] | None = None
+    """Whether a word is an abbreviation that can close a sentence too, given the word after it."""
+    speech_tag: re.Pattern[str] | None = None
+    """Matches "Marie asked", which belongs to the quotation before it."""
     stemmer: Callable[[str], str] | None = None
     """In place of the Snowball stemmer of the language's name."""
 

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from speechseg.core.transcript import Word
+from speechseg.text.tokens import count_words
 
 _LONGEST_LOOPING_PHRASE = 40
-_LOOP_REPEATS = 8
-_LOOP_WORDS = 120
+_LOOP_REPEATS = 6
+_LOOP_WORDS = 20
 _LOOP_SECONDS = 60
 
 
@@ -22,7 +23,7 @@ def loop_warning(words: Sequence[Word]) -> str | None:
         for first, stop in changes.reshape(-1, 2)[np.diff(changes)[::2] >= period * (_LOOP_REPEATS - 1)]:
             run = words[first : stop + period]
             times = [word.start for word in run if word.start is not None] or [0.0]
-            if len(run) >= _LOOP_WORDS or times[-1] - times[0] >= _LOOP_SECONDS:
+            if count_words(word.text for word in run) >= _LOOP_WORDS or times[-1] - times[0] >= _LOOP_SECONDS:
                 phrase = " ".join(word.text for word in run[:period])[:40]
                 return f'"{phrase}" repeats {len(run) // period} times, as when a recogniser loops; it is kept'
     return None

@@ -6,9 +6,11 @@ import re
 from collections.abc import Sequence
 
 from speechseg.lang import LANGUAGES
+from speechseg.lang.english import ENGLISH
 
 # Of every language, since captions in one often carry another's notes.
-_SOUND = re.compile("|".join(word for language in LANGUAGES.values() for word in language.sound_words), re.IGNORECASE)
+_SOUND_WORDS = "|".join(word for language in LANGUAGES.values() for word in language.sound_words)
+_SOUND = re.compile(rf"\b(?:{_SOUND_WORDS})", re.IGNORECASE)
 TURN_MARK = ">>"
 """How broadcast captions show that someone else now speaks."""
 _CLOSERS = {"(": ")", "[": "]"}
@@ -29,10 +31,16 @@ def spoken_flags(words: Sequence[str]) -> list[bool]:
         for last in range(first, min(first + _MAX_WORDS_PER_NOTE, len(words))):
             if words[last].rstrip(".,;:!?").endswith(closer):
                 note = " ".join(words[first : last + 1])
-                if _SOUND.search(note) or (closer == "]" and note.isupper()):
+                if _is_about_sound(note) or (closer == "]" and note.isupper()):
                     flags[first : last + 1] = [False] * (last + 1 - first)
                 break
     return flags
+
+
+def _is_about_sound(note: str) -> bool:
+    """An aside such as "(as in the video)" opens with a function word, which a note hardly does."""
+    opening = note[1:].partition(" ")[0]
+    return bool(_SOUND.search(note)) and not (note[0] == "(" and opening in ENGLISH.stop_words)
 
 
 def is_spoken(text: str) -> bool:

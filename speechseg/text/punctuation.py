@@ -14,7 +14,8 @@ from speechseg.core.transcript import Word
 from speechseg.lang.english import ENGLISH
 from speechseg.lang.language import Language
 from speechseg.text.nonspeech import has_letters, spoken_flags
-from speechseg.text.sentences import has_final_mark, unpunctuated_spans
+from speechseg.text.sentences import unpunctuated_spans
+from speechseg.text.stops import has_final_mark
 
 Mark: TypeAlias = Literal["comma", "full_stop", "question_mark"]
 

@@ -3,50 +3,36 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeAlias
-
-import regex
 
 from speechseg.core.arrays import Floats
 from speechseg.core.document import Document
 from speechseg.core.layers import Sentences
 from speechseg.core.transcript import Word, join_words
 from speechseg.lang import get_language
-from speechseg.lang.language import Language
 from speechseg.text.nonspeech import TURN_MARK, has_letters, spoken_flags
+from speechseg.text.stops import StopJudge, Stops, has_final_mark
 from speechseg.text.tokens import count_words
 from speechseg.text.word_times import holds_pauses, timeline
 
 SentenceBoundaryDetector: TypeAlias = Callable[[Sequence[str], Floats, bool], list[int]]
 """Given unpunctuated words, the pause after each, and whether those are word-level: the words that start sentences."""
 
-_FINAL_MARK = regex.compile(r"(?r)[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}\"']*$")
-_OPENING_MARKS = "\"'“‘«([„¿¡"
 _LEANS_FORWARD = frozenset([TURN_MARK, *"“‘«([¿¡$#-—–•*"])
 _COMMAS = ",;:，、；：،"
 _MAX_SENTENCE_WORDS = 150
 _MAX_WORDS_PER_COMMA = 40
-
-
-def has_final_mark(word: str) -> bool:
-    return not word[-1:].isalnum() and bool(_FINAL_MARK.match(word))
-
-
-def ends_sentence(word: str, following: str, language: Language, cased: bool = True) -> bool:
-    """`cased` says that the text starts its sentences with capitals."""
-    if not (has_final_mark(word) or word[-1] in language.final_marks):
-        return False
-    following = following.lstrip(_OPENING_MARKS)
-    if cased and following[:1].islower():
-        return False
-    return not (word.endswith(".") and language.is_abbreviation(word.lstrip(_OPENING_MARKS), following))
+_MAX_WORDS_IN_LAPSE = 20
 
 
 def split_sentences(
-    document: Document, detector: SentenceBoundaryDetector | None = None, keep_breaks: bool = False
+    document: Document,
+    detector: SentenceBoundaryDetector | None = None,
+    keep_breaks: bool = False,
+    judge: StopJudge | None = None,
 ) -> Sentences:
     """Notes such as "(Applause)" and lone punctuation stay with the sentence before them."""
     words, language = document.punctuated_words, get_language(document.language)
@@ -59,7 +45,7 @@ def split_sentences(
         flags[first] = flags[first] or not any(flags[first:stop])
     indices = [index for index, flag in enumerate(flags) if flag]
     spoken = [_with_start_of_leader(words, index) for index in indices]
-    cased = _is_cased(texts)
+    stops = Stops(texts, language, judge)
 
     # From each sentence's first spoken word, counted among the spoken ones, to its first word of any kind.
     starts: dict[int, int] = {0: 0}
@@ -71,7 +57,7 @@ def split_sentences(
         if turn is not None:
             starts[position] = turn
             forced.add(position)
-        elif any(ends_sentence(text, texts[index], language, cased) for text in _closing(texts, before, index)):
+        elif stops.ends_before(before, index):
             starts[position] = _start(texts, before, index)
 
     spoken_offsets = [*starts, len(indices)]
@@ -88,11 +74,11 @@ def sentence_texts(words: Sequence[Word], sentences: Sentences) -> tuple[str, ..
 
 def unpunctuated_spans(sentences: Sentences, texts: Sequence[str]) -> list[tuple[int, int]]:
     """Over the spoken words, the "sentences" that are only so long because nobody punctuated them."""
-    has_any_mark = any(map(has_final_mark, texts))
+    has_any_mark, has_capitals = any(map(has_final_mark, texts)), any(map(str.istitle, texts))
     return [
         (first, stop)
         for first, stop in pairwise(sentences.spoken_offsets)
-        if _lacks_punctuation([word.text for word in sentences.spoken[first:stop]], has_any_mark)
+        if _lacks_punctuation([word.text for word in sentences.spoken[first:stop]], has_any_mark, has_capitals)
     ]
 
 
@@ -127,16 +113,6 @@ def _with_start_of_leader(words: Sequence[Word], index: int) -> Word:
     return word
 
 
-def _is_cased(texts: Sequence[str]) -> bool:
-    after_marks = [following[0] for text, following in pairwise(texts) if text[-1] in ".?!"]
-    return sum(map(str.isupper, after_marks)) >= 0.25 * sum(map(str.isalpha, after_marks))
-
-
-def _closing(texts: Sequence[str], before: int, index: int) -> Iterator[str]:
-    yield texts[before]
-    yield from (text for text in texts[before + 1 : index] if not has_letters(text))
-
-
 def _start(texts: Sequence[str], before: int, index: int) -> int:
     while index - 1 > before and texts[index - 1] in _LEANS_FORWARD:
         index -= 1
@@ -151,9 +127,11 @@ def _forced_start(words: Sequence[Word], before: int, index: int, kept: Sequence
     return kept[latest_kept] if latest_kept >= 0 and kept[latest_kept] > before else None
 
 
-def _lacks_punctuation(words: Sequence[str], has_any_mark: bool) -> bool:
+def _lacks_punctuation(words: Sequence[str], has_any_mark: bool, has_capitals: bool) -> bool:
     length = count_words(words)
     if not has_any_mark or length >= _MAX_SENTENCE_WORDS:
         return len(words) > 1
     commas = sum(word[-1] in _COMMAS for word in words)
-    return length >= _MAX_WORDS_PER_COMMA * (commas + 1)
+    # Where the capitals stop too, the recogniser has lapsed, and a shorter stretch shows it.
+    has_lapsed = has_capitals and words[0].islower()
+    return length >= (_MAX_WORDS_IN_LAPSE if has_lapsed else _MAX_WORDS_PER_COMMA) * (commas + 1)

@@ -4,8 +4,10 @@ import pytest
 
 from speechseg.core.transcript import Word
 from speechseg.text.loops import loop_warning
+from speechseg.text.nonspeech import spoken_flags
 from speechseg.text.punctuation import finished
 from speechseg.text.sentences import nearest_gaps, split_sentences
+from speechseg.text.stops import Odds
 from tests.builders import timed, untimed
 
 
@@ -26,6 +28,15 @@ def cut(document, **options):
         "a word , then a stop . | Another one",
         "so I said | >> and who are you",
         "(Applause) ...",
+        "They lacked vitamin C. | Their gums bled. | So did James R. Holt's, in the U.S. | It was grim.",
+        "Holt et al. (2004) read no. 5 at Acme Inc. Europe. | The answer is no. | We left.",
+        "Do this: 1. Measure. | 2. Cut | 3. Glue it. | I counted 4. | Then I left.",
+        '"Is it warm?" Marie Curie asked. | "Yes!" | Pierre said, "Come." | "Why?" | She asked twice.',
+        "It was drawn by... ...Portugal. | And then... | Nobody knew.",
+        "It rose. | It fell. | It rose again. | then the capitals stopped completely. | and never came back.",
+        "Yeast eats the sugar | The gas is trapped by gluten | That is why it rises.",
+        "We saw Gone With The Wind in The Hague and read Of Mice and Men there.",
+        "WE LIVE IN THE U.S. AND LIKE IT. | MR. LEE DOES TOO.",
     ],
 )
 def test_sentences(expected):
@@ -76,3 +87,31 @@ def test_a_loop_is_noticed_but_a_refrain_is_not():
 
     assert '"Thank you." repeats 30 times' in loop_warning(thanks(30))
     assert loop_warning(thanks(5)) is None
+
+
+def test_a_short_loop_without_times_is_noticed():
+    assert '"you know," repeats 12 times' in loop_warning(untimed("So " + "you know, " * 12 + "it ends.").words)
+
+
+@pytest.mark.parametrize(
+    ("end", "expected"), [(3.0, "We took plan B. | Holt agreed."), (-3.0, "We took plan B. Holt agreed.")]
+)
+def test_only_an_ambiguous_stop_goes_to_the_judge(end, expected):
+    asked = []
+
+    def judge(words, first):
+        asked.append(words[first])
+        return Odds(end, name=-0.1)
+
+    assert cut(untimed("Dr. Lee came. We took plan B. Holt agreed."), judge=judge) == "Dr. Lee came. | " + expected
+    assert asked == ["Holt"]
+
+
+@pytest.mark.parametrize("aside", ["(a key insight)", "(sight)", "(as in the video)", "(crisis)"])
+def test_an_aside_is_no_sound(aside):
+    assert all(spoken_flags(aside.split()))
+
+
+@pytest.mark.parametrize("note", ["(Sighs)", "(audience laughs)", "[door slams loudly, music]", "(Laughter)"])
+def test_a_note_about_a_sound(note):
+    assert not any(spoken_flags(note.split()))

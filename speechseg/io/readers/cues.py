@@ -11,7 +11,7 @@ from speechseg.io.raw import Segment
 from speechseg.io.readers.labels import is_name, with_named_speakers, without_own_label
 from speechseg.io.readers.pieces import join_pieces, with_turn_marks
 from speechseg.lang.english.labels import ROLE
-from speechseg.text.sentences import has_final_mark
+from speechseg.text.stops import has_final_mark
 
 _MIN_SENTENCE_WORDS = 3
 _MAX_HEADER_WORDS = 80

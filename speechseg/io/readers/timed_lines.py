@@ -53,7 +53,9 @@ def recognises(text: str) -> bool:
         return False
     if first.text and not first.is_set_off and _size(passages[-1][1][1:]) > max(50, 3 * max(sizes[:-1])):
         return False
-    return (opens and first.start < _OPENING_SECONDS) or (pace > _WORDS_PER_SECOND[0] and (opens or len(steps) > 1))
+    if not any(steps):
+        return False
+    return (opens and first.start < _OPENING_SECONDS) or (pace > _WORDS_PER_SECOND[0] and len(steps) > 1)
 
 
 def read(text: str) -> list[RawTranscript]:

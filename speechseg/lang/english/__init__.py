@@ -1,4 +1,4 @@
-"""English. The models of format version 1 were trained with these very rules."""
+"""English. The models of format version 1 were trained with this very stemmer."""
 
 from __future__ import annotations
 
@@ -22,10 +22,20 @@ _TITLES = frozenset(
 )
 _BEFORE_NUMBER = frozenset("fig eq vol pp ch jan feb aug sept oct nov dec".split())  # noqa: SIM905
 _INITIALS = re.compile(r"[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Ph\.D")
+_ALSO_FINAL = re.compile(r"(?i:al|bros|co|corp|etc|inc|jr|ltd|sr|st)|(?!(?i:e\.g|i\.e)$)(?:" + _INITIALS.pattern + ")")
+_SAYING = (
+    r"(?:(?:add|answer|ask|call|demand|exclaim|inquir|insist|laugh|protest|repeat|respond|scream|shout|whisper|wonder"
+    r"|yell)(?:e?d|e?s)|(?:cr|repl)ie[ds]|said|says|thought)"
+)
+# "Marie said, 'No.'" opens a sentence of its own.
+_SPEECH_TAG = re.compile(
+    rf"(?:I|(?!(?:He|She|It|We|They|You|The|Then|And|But|So)\b)[A-Z][\w.'’-]*(?: [A-Z][\w'’-]*){{0,2}}) (?:\w+ly )?"
+    rf"{_SAYING}\b(?![,:]? [\"“‘']| (?:that|nothing)\b)"
+)
 _SOUNDS = (
     *("applau", "laugh", "music", "cheer", "inaudible", "unintelligible", "indistinct", "crosstalk", "silence"),
-    *("noise", "cough", "sigh", "chuckl", "clap", r"sing(?:s|ing)\b", "video", "audio", "audience", "pause"),
-    *("interposing", "clears throat"),
+    *("noise", "cough", r"sigh(?:s|ed|ing)?\b", "chuckl", "clap", r"sing(?:s|ing)\b", "video", "audio", "audience"),
+    *("pause", "interposing", "clears throat"),
 )
 
 
@@ -34,6 +44,11 @@ def _is_abbreviation(word: str, following: str) -> bool:
     if stem.lower() in _BEFORE_NUMBER:
         return following[:1].isdigit()
     return stem.lower() in _TITLES or bool(_INITIALS.fullmatch(stem))
+
+
+def _may_end_sentence(word: str, following: str) -> bool:
+    stem = word.removesuffix(".")
+    return bool(_ALSO_FINAL.fullmatch(stem)) or (stem.lower() in ("no", "nos", "p") and following[:1].isdigit())
 
 
 @lru_cache(maxsize=100_000)
@@ -58,5 +73,7 @@ ENGLISH = Language(
     cue_phrases=_word_list("cue_phrases.txt"),
     sound_words=_SOUNDS,
     abbreviation_rule=_is_abbreviation,
+    may_end_sentence=_may_end_sentence,
+    speech_tag=_SPEECH_TAG,
     stemmer=_stem,
 )

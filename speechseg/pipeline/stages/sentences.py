@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from speechseg.core.document import Document
 from speechseg.pipeline.stage import Stage
+from speechseg.pipeline.stops import stop_judge
 from speechseg.text.loops import loop_warning
 from speechseg.text.sentences import sentence_texts, split_sentences
 
 
 class SplitSentences(Stage):
     name = "sentences"
+    version = 2
     requires = ("words",)
     uses = ("language", "breaks", "breaks_are_final", "speaker_changes", "punctuated")
     provides = ("sentences", "sentence_texts")
@@ -21,7 +23,7 @@ class SplitSentences(Stage):
         model = self.model(document)
         # Punctuated text never loads the BLSTM.
         detector = None if model.manifest.tagger else lambda *given: model.blstm(*given)
-        sentences = split_sentences(document, detector, self.options.keep_breaks)
+        sentences = split_sentences(document, detector, self.options.keep_breaks, stop_judge(model, document.language))
         texts = sentence_texts(document.punctuated_words, sentences)
         warnings = filter(None, [loop_warning(document.words)])
         return replace(document, sentences=sentences, sentence_texts=texts).with_warnings(*warnings)

@@ -1,0 +1,24 @@
+"""The tagger as the judge of ambiguous stops."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from speechseg.models import tags
+from speechseg.models.model import Model
+from speechseg.text.stops import Odds, StopJudge
+
+
+def stop_judge(model: Model, language: str) -> StopJudge | None:
+    """None where the model has not learnt to punctuate the language. The tagger loads when it is first asked."""
+    if model.manifest.tagger is None or language not in model.manifest.tagger.languages:
+        return None
+
+    def judge(words: Sequence[str], first: int) -> Odds:
+        predicted = model.tagger.tag(words)
+        capitals = predicted.cases[first][0][[tags.CAPITALISED, tags.UPPER]]
+        return Odds(float(predicted.end_logits[first - 1]), float(np.logaddexp(*capitals)))
+
+    return judge
