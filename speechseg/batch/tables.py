@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
@@ -12,11 +14,11 @@ import pandas as pd
 from speechseg.batch.config import JobConfig
 from speechseg.core.document import Document
 from speechseg.core.layers import Annotation, present
-from speechseg.errors import SpeechsegError, import_extra
+from speechseg.errors import SpeechsegError
 from speechseg.featurizers import frames, identity, table, words
 from speechseg.featurizers.context import FeatureContext
 from speechseg.featurizers.extractor import Column, Level
-from speechseg.featurizers.sets.catalogue import ANNOTATED, PARTS, parts_of
+from speechseg.featurizers.sets.catalogue import ANNOTATED, PARTS, VITAL, parts_of, set_names
 from speechseg.featurizers.sets.dataset import Dataset, Example
 from speechseg.pipeline.runner import Pipeline
 from speechseg.pipeline.stages import SEGMENTING
@@ -25,6 +27,7 @@ from speechseg.text.annotation import HOW_TO_GET_MODELS, Annotator
 
 LEVELS: dict[Level, Sequence[Column]] = {"word": words.COLUMNS, "sentence": table.COLUMNS, "frame": frames.COLUMNS}
 _ALWAYS = (*identity.EXTRACTOR.columns, *table.PREDICTIONS)
+_TOO_NEW_FOR_KENLM = (3, 13)
 
 
 def as_example(document: Document, rows: pd.DataFrame | None = None) -> Example:
@@ -41,6 +44,14 @@ def lacking_warning(lacking: dict[str, str]) -> str | None:
     skipped = ", ".join(f"{part} ({reason})" for part, reason in lacking.items())
     warning = f"skipping {skipped}. docs/papers.md says how to get them; for Stanza: {HOW_TO_GET_MODELS}"
     return warning if lacking else None
+
+
+def _cure(part: str) -> str:
+    if PARTS[part].library == "kenlm" and sys.version_info >= _TOO_NEW_FOR_KENLM:
+        return "kenlm does not compile on Python 3.13 or later, so install speechseg[linguistics] under Python 3.12."
+    if PARTS[part].library or find_spec("stanza") is None:
+        return 'In speechseg\'s source folder, run: pip install ".[linguistics]"'
+    return f"To get it: {HOW_TO_GET_MODELS}"
 
 
 @dataclass(frozen=True)
@@ -60,15 +71,15 @@ class TableRequest:
         if level != "sentence":
             raise SpeechsegError("groups", "they are measured on sentences", "Leave out the level or the groups.")
         parts = parts_of(groups)
-        for part in parts:
-            if library := PARTS[part].library:
-                import_extra(library, "linguistics", f"the features '{part}'")
         if ANNOTATED.intersection(parts):
             annotator = Annotator.find(linguistics.stanza_models)
             pipeline = Pipeline.of(options, (*SEGMENTING, "annotate"), annotator=annotator)
         else:
             pipeline = Pipeline.of(options)
         lacking = lacking_parts(parts, pipeline.resources.annotator)
+        for name in set_names(groups):
+            if (vital := VITAL.get(name)) and vital in lacking:
+                raise SpeechsegError(f"the features '{name}'", f"they cannot be made: {lacking[vital]}", _cure(vital))
         return cls(
             pipeline, level, linguistics, [part for part in parts if part not in lacking], lacking_warning(lacking)
         )

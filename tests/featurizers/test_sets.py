@@ -61,12 +61,24 @@ def test_similarity_dips_where_the_topic_changes():
 
 def test_every_set_can_be_asked_for(cli, talk, tmp_path, without_stanza_models):
     pytest.importorskip("gensim", reason="the [linguistics] extra is not installed")
-    result = cli("features", talk, "-o", "all.csv", "--groups", ",".join(SETS))
+    result = cli("features", talk, "-o", "all.csv", "--groups", ",".join(SETS.keys() - {"pos", "syntax"}))
     assert result.code == 0
     assert "skipping pos (no Stanza pos model)" in result.err
     table = pd.read_csv(tmp_path / "all.csv")
     assert {"f0_mean", "cue_start", "bow=the", "lm5_entropy", "lda_depth", "lc_gt1", "position"} <= set(table)
     assert table.filter(regex="^(lm|lsa|lda)").iloc[1:-1].notna().all(axis=None)
+
+
+@pytest.mark.parametrize("name", ["pos", "syntax"])
+def test_a_set_that_cannot_be_made_is_an_error(name, talk, without_stanza_models):
+    with pytest.raises(speechseg.SpeechsegError, match=f"'{name}': they cannot be made: no Stanza"):
+        speechseg.features(talk, groups=f"dur,{name}")
+
+
+def test_a_missing_library_is_named(talk, monkeypatch):
+    monkeypatch.setattr("speechseg.featurizers.extractor.find_spec", lambda name: None)
+    with pytest.raises(speechseg.SpeechsegError, match=r"'lm'.*kenlm is not installed.*linguistics"):
+        speechseg.features(talk, groups="lm")
 
 
 def test_a_set_gives_its_own_columns_alone(talk):

@@ -48,3 +48,9 @@ def test_coherence_is_lowest_where_the_topic_changes():
 @pytest.mark.parametrize("forms", ["move moves moved moving", "city cities", "run running runs", "class classes"])
 def test_forms_share_a_stem(forms):
     assert len(set(map(ENGLISH.stem, forms.split()))) == 1
+
+
+def test_a_break_that_was_moved_out_of_a_sentence_is_shown():
+    table = table_of(untimed("One two. Three four five. Six. Seven.", breaks=(2, 4)))
+    assert table["reference_break"].tolist()[:-1] == [True, True, False]
+    assert table["reference_moved"].tolist()[:-1] == [False, True, False]
