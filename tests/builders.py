@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,16 @@ def said(document):
 
 def times(document):
     return [(word.start, word.end) for word in document.words]
+
+
+def turns(document):
+    return [speaker for speaker, _ in groupby(word.speaker for word in document.words)]
+
+
+def srt(*cues):
+    """A second each, from 0."""
+    clocks = [f"00:{second // 60:02}:{second % 60:02},000" for second in range(len(cues) + 1)]
+    return "".join(f"{at + 1}\n{clocks[at]} --> {clocks[at + 1]}\n{cue}\n\n" for at, cue in enumerate(cues))
 
 
 def untimed(text, **more):

@@ -1,3 +1,8 @@
+import json
+import os
+import re
+import sys
+
 import pytest
 
 from speechseg import SpeechsegError
@@ -113,3 +118,26 @@ def test_speaker_turns_reach_the_document(other, tmp_path):
 def test_speaker_turns_under_another_name_are_not_prose(tmp_path):
     with pytest.raises(SpeechsegError, match=r"a.txt: RTTM"):
         load(write(tmp_path / "a.txt", "SPEAKER a 1 0.5 2.0 <NA> <NA> Ann <NA> <NA>"))
+
+
+def test_zooms_files_are_one_recording(tmp_path):
+    names = ["X_Recording.transcript.vtt", "X_Recording.cc.vtt", "X_Recording.m4a", "X_Recording_1920x1080.mp4"]
+    assert found(tmp_path, *names) == {"X_Recording": names}
+
+
+def test_files_that_were_passed_over_are_named_once(cli, tmp_path):
+    for name in ("a.txt", "a.scc", "slides.pdf", "sub/index.csv", "README.md", ".hidden", "~$a.docx"):
+        write(tmp_path / "in" / name, LINE)
+    result = cli("paragraph", "in", "-o", "out")
+    assert result.code == 0
+    assert re.findall("passed over.*: (.*)", result.err) == ["a.scc, slides.pdf, sub/index.csv"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no names but Unicode ones")
+def test_a_latin_1_file_name(cli, talk, tmp_path):
+    for file in list(talk.parent.iterdir()):
+        file.rename(file.with_stem(os.fsdecode(b"caf\xe9")))
+    write(talk.parent / os.fsdecode(b"caf\xe9.lab"), "x")
+    assert cli("paragraph", talk.parent, "-o", "out", "-f", "json,html,jsonl", "--cache", "cache").code == 0
+    assert json.loads((tmp_path / "out/café.json").read_bytes())["evidence"] == ["text", "times", "audio"]
+    assert cli("features", talk.parent, "-o", "table.parquet").code == 0

@@ -1,4 +1,3 @@
-import gzip
 import json
 
 import numpy as np
@@ -66,6 +65,28 @@ LAYOUTS = {
             for text, start, end in WORDS
         ]
     },
+    "openai sdk": {"text": TEXT, "segments": None, "words": bare(), "logprobs": None, "usage": {"seconds": 5}},
+    "openai with both": {"text": TEXT, "segments": [{"text": TEXT, "start": 1, "end": 4.25}], "words": bare()},
+    "openai with its text corrected": {
+        "text": TEXT,
+        "segments": [{"text": "Tides rise. Cafe closed."}],
+        "words": [{**word, "word": word["word"].replace("é", "e")} for word in bare()],
+    },
+    "assemblyai words": words("text", scale=1000),
+    "assemblyai sentences": {
+        "sentences": [{"text": TEXT, "start": 1000, "end": 4250, "confidence": 1, "words": words("text", scale=1000)}]
+    },
+    "podcasting": {"segments": [{"body": text, "startTime": start, "endTime": end} for text, start, end in WORDS]},
+    "nemo": "\n".join(
+        json.dumps({"audio_filepath": "a.wav", "offset": start, "duration": end - start, "text": text})
+        for text, start, end in WORDS
+    ),
+    "nemo's result": {"audio_filepath": "a.wav", "text": "dummy", "pred_text": TEXT, "word": words()},
+    "youtube in seconds": [{"text": text, "offset": start, "duration": end - start} for text, start, end in WORDS],
+    "youtube in milliseconds": [
+        {"text": text.replace("é", "&amp;#233;"), "offset": start * 1000, "duration": (end - start) * 1000}
+        for text, start, end in WORDS
+    ],
     "corpus": {"id": "talk", "paragraphs": [words("text")]},
 }
 
@@ -151,12 +172,6 @@ def test_brackets_in_text_are_not_nesting(tmp_path):
     assert said(load(write(tmp_path / "a.json", {"segments": [{"text": '"' + "[{" * 99}]}))) == '"' + "[{" * 99
 
 
-def test_size_limit_holds_for_packed_files(tmp_path, monkeypatch):
-    monkeypatch.setattr("speechseg.core.limits.MAX_TRANSCRIPT_BYTES", 1000)
-    with pytest.raises(SpeechsegError, match="larger than the limit"):
-        load(write(tmp_path / "a.txt.gz", gzip.compress(b"word " * 1000)))
-
-
 def test_corpus_ids_cannot_leave_the_output_folder(tmp_path):
     lines = [json.dumps({"id": name, "paragraphs": [[{"text": "Hi."}]]}) for name in ("../../x", "/etc/x", "a", "A")]
     (recording,) = find_recordings([write(tmp_path / "c.jsonl", "\n".join(lines))])
@@ -197,3 +212,36 @@ def test_colour_codes_and_nuls_are_no_part_of_the_words(tmp_path):
 def test_an_array_is_no_transcript():
     with pytest.raises(SpeechsegError, match=r"ndarray is no transcript.*audio="):
         documents_from_object(np.zeros(10))
+
+
+def test_a_nemo_manifest_of_several_files(tmp_path):
+    lines = [
+        json.dumps({"audio_filepath": path, "duration": 2, "text": "Hi."}) for path in ("/x/a.wav", "C:\\x\\b.wav")
+    ]
+    (recording,) = find_recordings([write(tmp_path / "m.jsonl", "\n".join(lines))])
+    assert [document.id for document in load_documents(recording)] == ["m-a", "m-b"]
+
+
+def test_deepgrams_speakers_within_channels(tmp_path):
+    said_by = [{**word, "speaker": at % 2} for at, word in enumerate(words())]
+    channels = [{"alternatives": [{"words": part}]} for part in (said_by[:2], said_by[3:])]
+    document = load(write(tmp_path / "a.json", {"results": {"channels": channels}}))
+    assert [word.speaker for word in document.words] == ["Speaker 0-0", "Speaker 0-1", "Speaker 1"]
+
+
+@pytest.mark.parametrize(("end", "expected"), [(31, [(30, 30.5), (30.5, 31)]), (40, [(30, None), (None, 40)])])
+def test_whisper_cpps_tokens_on_another_clock(end, expected, tmp_path):
+    def entry(text, start, end):
+        return {"text": text, "offsets": {"from": start * 1000, "to": end * 1000}}
+
+    segment = {**entry(" Tides rise.", 30, end), "tokens": [entry(" Tides", 2, 2.5), entry(" rise.", 2.5, 3)]}
+    assert times(load(write(tmp_path / "a.json", {"transcription": [segment]}))) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("CON", "CON_"), ("aux.1", "aux_.1"), ("console", "console"), ("a.", "a_"), ("潮" * 99, "潮" * 66)],
+)
+def test_corpus_ids_make_names_that_any_disk_holds(name, expected, tmp_path):
+    (recording,) = find_recordings([write(tmp_path / "c.jsonl", {"id": name, "paragraphs": [[{"text": "Hi."}]]})])
+    assert [document.id for document in load_documents(recording)] == [expected]

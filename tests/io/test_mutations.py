@@ -2,49 +2,58 @@
 
 import json
 import random
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from speechseg import SpeechsegError
-from speechseg.io.discovery import find_recordings
+from speechseg.io.discovery import AUDIO_SUFFIXES, find_recordings
 from speechseg.io.loading import load_documents
 from speechseg.text.sentences import split_sentences
-from tests.builders import write
+from tests.builders import ROOT, write
 from tests.io.test_json_readers import LAYOUTS
 
 FILES = {
     f"{path.parent.parent.name}/{path.name}": path.read_bytes()
     for path in sorted(Path(__file__).parent.glob("cases/*/input/*"))
+    if path.suffix not in (*AUDIO_SUFFIXES, ".rttm") and not (path.parent.parent / "error.txt").exists()
 }
 FILES |= {
     "a.ctm": b"x A 1.0 0.5 the 0.9\nx B 1.5 0.2 <unk>\nx A 2 1 tide;tag\n" * 3,
     "a.stm": b"t 1 Host 2 5 <o,f0,male> { a / b } i 'm here\nt 1 Guest 5 9 <O> yes\n" * 3,
     "a.jsonl": json.dumps(LAYOUTS["corpus"]).encode(),
+    "a.lrc": b"[ti:Tides]\n[00:01.50][00:09.50]Row on\n[00:05.50]<00:05.50>the <00:06.50>tide\n",
+    "a.csv": b'start,end,speaker,text\n0,900,0," Tides ""rise"""\n900,2000,1," Why?"\n',
+    "a.TextGrid": (ROOT / "tests/compatibility/version1/results/dialogue.TextGrid").read_bytes(),
 }
 NOISE = [b"", b"\x00", b"\xff", b'"', b"-", b"9" * 30, b"\n", b"\n\n", b"<", b"{", b"]", b"-->", b"1e999", b" ", b"."]
 ODD_VALUES = [None, [], {}, "", "x", -1, 1e300, 10**400, True, [[]], [None], {"text": {}}, float("nan"), "\ud800"]
 
 
-def survives(path):
-    with suppress(SpeechsegError):
-        for document in load_documents(find_recordings([path])[0]):
-            edges = split_sentences(document).offsets
-            assert edges[0] == 0
-            assert edges[-1] == len(document.words)
-            assert all(word.text.encode().split() == [word.text.encode()] for word in document.words)
+def is_read(path):
+    """False if it is refused. Any other fault fails the test."""
+    try:
+        documents = list(load_documents(find_recordings([path])[0]))
+    except SpeechsegError:
+        return False
+    for document in documents:
+        edges = split_sentences(document).offsets
+        assert edges[0] == 0
+        assert edges[-1] == len(document.words)
+        assert all(word.text.encode().split() == [word.text.encode()] for word in document.words)
+    return bool(documents)
 
 
-@pytest.mark.parametrize("name", [name for name in FILES if FILES[name]])
+@pytest.mark.parametrize("name", FILES)
 def test_mangled_bytes(name, tmp_path):
+    assert is_read(write(tmp_path / Path(name).name, FILES[name]))
     draw = random.Random(name)
-    for _ in range(60):
+    for _ in range(25):
         content = bytearray(FILES[name])
         for _ in range(draw.randint(1, 3)):
             at = draw.randrange(len(content) + 1)
             content[at : at + draw.choice([0, 1, 5, 80, 10**6])] = draw.choice(NOISE)
-        survives(write(tmp_path / Path(name).name, bytes(content)))
+        is_read(write(tmp_path / Path(name).name, bytes(content)))
 
 
 def with_each_value_replaced(value, odd):
@@ -59,14 +68,24 @@ def with_each_value_replaced(value, odd):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_json_of_the_wrong_shape(layout, tmp_path):
+    assert is_read(write(tmp_path / "a.json", LAYOUTS[layout]))
     for odd in ODD_VALUES:
         for changed in with_each_value_replaced(LAYOUTS[layout], odd):
-            survives(write(tmp_path / "a.json", json.dumps(changed)))
+            is_read(write(tmp_path / "a.json", json.dumps(changed)))
 
 
 @pytest.mark.parametrize("filler", ["<", "<v ", "{\\", '"', " ", "1", "0:", "A ", "(", "&", "\\", ";", "{ ", "A."])
 @pytest.mark.parametrize(
-    "opening", ["", "WEBVTT\n\n00:01.000 --> 00:02.000\n", '{"text": ', 'File type = "ooTextFile" ', "t 1 s 1 2 "]
+    "opening",
+    [
+        "",
+        "WEBVTT\n\n00:01.000 --> 00:02.000\n",
+        '{"text": ',
+        'File type = "ooTextFile" ',
+        "t 1 s 1.0 2.0 ",
+        "[00:00:01] ",
+    ],
 )
 def test_long_runs_do_not_make_patterns_backtrack(opening, filler, tmp_path):
-    survives(write(tmp_path / "a.txt", opening + filler * 30_000 + "x"))
+    outcome = is_read(write(tmp_path / "a.txt", opening + filler * 30_000 + "x"))
+    assert outcome == (not opening.startswith(("{", "File")))

@@ -1,10 +1,11 @@
+import parselmouth
 import pytest
 from praatio import textgrid
 
 from speechseg import SpeechsegError
 from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
-from tests.builders import load, said, times, write
+from tests.builders import load, said, times, turns, write
 
 PROSE = "The café’s owner said “well” — and it cost £5. Then the tide came in over the harbour wall."
 
@@ -181,3 +182,46 @@ def test_stm_whose_speakers_are_numbers(tmp_path):
 def test_speakers_named_in_plain_text(tmp_path):
     document = load(write(tmp_path / "a.txt", "Host: Ready?\nDr. Guest: Yes. Note:\nThe end."))
     assert [word.speaker for word in document.words] == ["Host"] + ["Dr. Guest"] * 4
+
+
+def test_a_chronological_textgrid_as_praat_writes_it(tmp_path):
+    grid = save_textgrid(
+        tmp_path / "long.TextGrid", {"phones": [(1, 2, "T")], "words": [(1, 2, 'a "b"'), (3, 4, "c!")]}
+    )
+    parselmouth.praat.call(parselmouth.read(str(grid)), "Save as chronological text file", str(tmp_path / "a.TextGrid"))
+    assert load(tmp_path / "a.TextGrid").words == load(grid).words
+
+
+def test_a_quick_dialogue_keeps_its_order(tmp_path):
+    tiers = {"A - words": [(0, 0.4, "one"), (0.8, 1.2, "three")], "B - words": [(0.4, 0.8, "two"), (1.2, 1.6, "four")]}
+    assert said(load(save_textgrid(tmp_path / "a.TextGrid", tiers))) == "one two three four"
+
+
+@pytest.mark.parametrize("aligned", ["words", "Ann - words"])
+def test_speech_that_was_not_aligned_is_kept_and_annotation_is_not(aligned, tmp_path):
+    tiers = {
+        "Ann": [(0, 2, "tides rise"), (8, 9, "the moon")],
+        aligned: [(0, 1, "tides"), (1, 2, "rise"), (8, 8.5, "the"), (8.5, 9, "moon")],
+        "tags": [(0, 1, "NNS"), (1, 2, "VBP")],
+        "events": [(3, 4, "door")],
+        "Bo": [(5, 6, "why is that")],
+    }
+    document = load(save_textgrid(tmp_path / "a.TextGrid", tiers))
+    assert said(document) == "tides rise why is that the moon"
+    assert turns(document) == ["Ann", "Bo", "Ann"]
+
+
+def test_a_passage_that_the_aligner_passed_over(tmp_path):
+    tiers = {"Ann": [(0, 1, "tides"), (5, 6, "they fall")], "Ann/word": [(0, 1, "tides")]}
+    assert said(load(save_textgrid(tmp_path / "a.TextGrid", tiers))) == "tides they fall"
+
+
+def test_nested_alternatives_in_stm(tmp_path):
+    line = "t 1 A 0.0 5.0 so { it's / { it is / it has } } {NOISE} {{a/b} c/d} { @ / um } and/or"
+    assert said(load(write(tmp_path / "a.stm", line))) == "so it's a c and/or"
+
+
+def test_nemos_tokens_in_ctm(tmp_path):
+    tokens = ["▁ti", "des", "<b>", "▁rise"]
+    lines = [f"a 1 {at}.00 1.00 {token} NA lex NA" for at, token in enumerate(tokens)]
+    assert said(load(write(tmp_path / "a.ctm", "\n".join(lines)))) == "tides rise"
