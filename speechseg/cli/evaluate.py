@@ -14,11 +14,12 @@ from speechseg.cli.terminal import emit, say
 from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.metrics import Counts, report
-from speechseg.evaluation.scoring import compare, score
+from speechseg.evaluation.scoring import compare, is_unpunctuated, score
 from speechseg.evaluation.tables import score_table
 from speechseg.io.discovery import find_recordings, of_split
 from speechseg.io.reading import ReadSettings
 from speechseg.pipeline.runner import Pipeline
+from speechseg.settings import Options
 
 
 def print_scores(reference: Path, predicted: Path | None, split: str, as_json: bool, setup: Setup) -> bool:
@@ -28,19 +29,19 @@ def print_scores(reference: Path, predicted: Path | None, split: str, as_json: b
         config = JobConfig(Pipeline.of(setup.options), score, cache=setup.cache)
         counts = list(filter(None, setup.batch.values(jobs, config, "evaluate")))
     else:
-        counts = list(_compared(jobs, predicted, settings))
+        counts = list(_compared(jobs, predicted, settings, setup.options))
     if not any(document.reference_breaks for document in counts):
         raise SpeechsegError(
             reference,
             "it has no breaks between sentences to score against",
-            "Give punctuated text, with blank lines between paragraphs.",
+            "Give text with blank lines between paragraphs.",
         )
     scores = report(counts)
     emit(json.dumps(scores) + "\n" if as_json else score_table(scores))
     return not setup.batch.failed
 
 
-def _compared(jobs: Sequence[Job], predicted: Path, settings: ReadSettings) -> Iterator[Counts]:
+def _compared(jobs: Sequence[Job], predicted: Path, settings: ReadSettings, options: Options) -> Iterator[Counts]:
     references = [
         document for job in jobs for document in read_transcripts(job, settings) if document.breaks is not None
     ]
@@ -63,4 +64,6 @@ def _compared(jobs: Sequence[Job], predicted: Path, settings: ReadSettings) -> I
     if len(pairs) < len(references):
         say(f"warning: {len(references) - len(pairs)} of {len(references)} reference documents have no prediction")
     for reference, job in pairs:
+        if is_unpunctuated([word.text for word in reference.words]):
+            reference = Pipeline.of(options, ("language", "punctuate", "sentences"))(reference)
         yield from (compare(reference, document) for document in read_transcripts(job, settings)[:1])

@@ -42,6 +42,8 @@ def write_report(inputs: list[Path], out: Path, setup: Setup, force: bool) -> bo
     findings = Findings.of(pd.concat(tables, ignore_index=True))
     if findings.table.empty:
         raise SpeechsegError(inputs[0], "it has no paragraph breaks to study", "Give longer recordings.")
+    if findings.omission:
+        say(f"warning: the report {findings.omission}")
     files = report.report_files(findings, counts)
     setup.batch.note_kept(*folder.write_all({page.name: files[report.PAGE]} if is_one_page else files))
     say(f"The report is in {page}")

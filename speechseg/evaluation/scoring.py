@@ -23,6 +23,7 @@ from speechseg.text.tokens import split_words
 _CLOSES = re.compile(r"[.?!…。？！।؟][\"'”’»“)」』）]*$")
 _SHORT_FORM = re.compile(r"(?:Mrs?|Ms|Dr|St|Prof|[JS]r|Mt|vs|[A-Z]|[A-Za-z](?:\.[A-Za-z])+)\.")
 _SAME_TEXT = 0.8
+_MAX_WORDS_PER_SENTENCE = 300
 
 
 def scoring_gaps(words: Sequence[str]) -> list[int]:
@@ -31,6 +32,16 @@ def scoring_gaps(words: Sequence[str]) -> list[int]:
         for place, word in enumerate(words[:-1], 1)
         if _CLOSES.search(word) and not _SHORT_FORM.fullmatch(word) and not words[place].lstrip("\"'“‘")[:1].islower()
     ]
+
+
+def is_unpunctuated(words: Sequence[str]) -> bool:
+    """Automatic captions may have a stray full stop, as in an address."""
+    gaps = scoring_gaps(words)
+    return not gaps or len(words) > _MAX_WORDS_PER_SENTENCE * len(gaps)
+
+
+def _marked_or_found(words: Sequence[str], found: list[int]) -> list[int]:
+    return found if found and is_unpunctuated(words) else scoring_gaps(words)
 
 
 @dataclass(frozen=True)
@@ -44,7 +55,7 @@ class Reference:
     def of(cls, document: Document) -> Reference:
         """Text without final marks is scored on the sentences that were found in it."""
         found = document.sentences.offsets[1:-1] if document.sentences else []
-        return cls(scoring_gaps([word.text for word in document.words]) or found, document.breaks or ())
+        return cls(_marked_or_found([word.text for word in document.words], found), document.breaks or ())
 
     def counts(self, predicted: Sequence[int]) -> Counts:
         return count(nearest_gaps(self.breaks, self.gaps), nearest_gaps(predicted, self.gaps))
@@ -68,7 +79,7 @@ def score_rows(table: pd.DataFrame) -> Iterator[Counts]:
         if rows["reference_break"].any():
             sentences = [[text for text, _ in split_words(sentence)] for sentence in rows["text"].fillna("")]
             stops = pd.Series(list(accumulate(map(len, sentences))), rows.index)
-            gaps = scoring_gaps([word for words in sentences for word in words]) or stops.tolist()[:-1]
+            gaps = _marked_or_found([word for words in sentences for word in words], stops.tolist()[:-1])
             reference = Reference(gaps, stops[rows["reference_break"].fillna(False)].tolist())
             yield reference.counts(stops[rows["paragraph"].diff(-1).lt(0)].tolist())
 

@@ -8,9 +8,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from speechseg.evaluation.report.labels import feature_label
 from speechseg.featurizers.table import COLUMNS
 
-_NOT_FEATURES = ("sentence", "start", "end", "first_word", "must_break", "reference_break", "paragraph", "word_timed")
+_NOT_FEATURES = (
+    *("sentence", "start", "end", "first_word", "word_timed"),
+    # These follow from the reference or from the model.
+    *("must_break", "reference_break", "reference_moved", "break_probability", "paragraph"),
+)
+_NAMED_RECORDINGS = 10
 _MIN_USES = 3
 _PLACES = 5
 _EXAMPLES = 10
@@ -22,6 +28,8 @@ class Findings:
     table: pd.DataFrame
     """With `is_break`, by the reference if there is one, and `is_said`, by the model."""
     has_reference: bool
+    left_out: tuple[str, ...] = ()
+    """The recordings without a break to study."""
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> Findings:
@@ -37,7 +45,18 @@ class Findings:
             next_word=table["word1"].shift(-1),
             next_text=table["text"].shift(-1),
         )
-        return cls(table[table["is_break"].groupby(recordings).transform("any")], has_reference)
+        has_break = table["is_break"].groupby(recordings).transform("any")
+        left_out = table.loc[~has_break & table["is_last"], "doc_id"]
+        return cls(table[has_break], has_reference, tuple(map(str, left_out)))
+
+    @property
+    def omission(self) -> str | None:
+        if not self.left_out:
+            return None
+        count = len(self.left_out)
+        lack = "no paragraphs of their own" if self.has_reference else "only one paragraph"
+        names = ", ".join(self.left_out[:_NAMED_RECORDINGS]) + (", …" if count > _NAMED_RECORDINGS else "")
+        return f"leaves out {count} of {count + self.table['recording'].nunique()} recordings, with {lack}: {names}"
 
     @cached_property
     def gaps(self) -> pd.DataFrame:
@@ -72,6 +91,7 @@ class Findings:
                 area = (at_breaks.mean() - (len(at_breaks) + 1) / 2) / (len(ranks) - len(at_breaks))
                 rows.append((column.name, max(area, 1 - area), "higher" if area >= 0.5 else "lower", len(ranks)))
         power = pd.DataFrame(rows, columns=["feature", "auc", "at_a_break", "gaps"])
+        power["meaning"] = power["feature"].map(feature_label)
         return power.sort_values("auc", ascending=False, kind="stable")
 
     @cached_property

@@ -11,17 +11,28 @@ from speechseg.evaluation.metrics import Counts, report
 from speechseg.evaluation.plotting import as_png
 from speechseg.evaluation.report import plots
 from speechseg.evaluation.report.findings import Findings
-from speechseg.evaluation.tables import score_table
+from speechseg.evaluation.report.labels import SCORES
 from speechseg.featurizers.export import escape_csv_formulas
 
 PAGE = "report.html"
+_DECLINATION_REMARK = "How the voice falls through a paragraph of three sentences or more, with 95% intervals."
+_POWER_REMARK = (
+    "How well one measure of the sentence before a gap tells breaks from other gaps: 0.5 is chance, and 1 is perfect. "
+    "Each says whether it is higher or lower at a break."
+)
+_ERRORS_REMARK = "On the right, the model's chances are true to life where its line follows the grey one."
 _SECTIONS = (
-    (plots.pauses, "Pauses", "The outer bars hold the extreme 1% as well.", "times"),
+    (
+        plots.pauses,
+        "Pauses",
+        "The pause at each gap between sentences. The outer bars hold the extreme 1% as well.",
+        "times",
+    ),
     (plots.resets, "Resets", "How far the voice rises across a gap between sentences.", "audio"),
-    (plots.declination, "Declination", "In paragraphs of three sentences or more, with 95% intervals.", "audio"),
+    (plots.declination, "Declination", _DECLINATION_REMARK, "audio"),
     (plots.cue_words, "Cue words", "A sentence's first word and its uses. The line is the rate for all.", "more text"),
-    (plots.feature_power, "Each feature alone", "And whether it is higher or lower at a break.", "more text"),
-    (plots.errors, "Where the model errs", "The table has its surest mistakes.", "reference breaks"),
+    (plots.feature_power, "Each feature alone", _POWER_REMARK, "more text"),
+    (plots.errors, "Where the model errs", _ERRORS_REMARK, "reference breaks"),
 )
 
 
@@ -44,7 +55,9 @@ def report_files(findings: Findings, counts: Sequence[Counts]) -> dict[str, str 
         gaps=findings.gaps,
         has_reference=findings.has_reference,
         sections=sections,
-        scores=score_table(report(counts)) if counts else None,
+        omission=findings.omission,
+        scores=report(counts) if counts else None,
+        score_labels=SCORES,
         errors=tables.get("errors.csv"),
     )
     return {**files, PAGE: page}

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from speechseg.evaluation.plotting import panels
 from speechseg.evaluation.report.findings import Findings
 
-_SOUNDS = {"f0": ("Pitch", "semitones"), "intensity": ("Intensity", "dB")}
+_SOUNDS = {"f0": ("Pitch", "semitones"), "intensity": ("Loudness", "dB")}
 _BARS = 15
 
 
@@ -75,7 +75,8 @@ def feature_power(findings: Findings) -> Figure | None:
     if power.empty:
         return None
     figure, (axes,) = panels(1)
-    _bars(axes, power["feature"] + ", " + power["at_a_break"], power["auc"])
+    _bars(axes, power["meaning"] + ": " + power["at_a_break"], power["auc"])
+    figure.set_size_inches(7.5, 4.2)
     axes.set(title="Each feature alone", xlabel="area under the ROC curve", xlim=(0.5, 1))
     return figure
 
@@ -91,7 +92,7 @@ def errors(findings: Findings) -> Figure | None:
     means = gaps[["break_probability", "is_break"]].groupby((gaps["break_probability"] * 10).clip(0, 9) // 1).mean()
     calibration.plot([0, 1], [0, 1], color="grey", linewidth=1)
     calibration.plot(means["break_probability"], means["is_break"], "o-")
-    calibration.set(title="Calibration", xlabel="break_probability", ylabel="share that are breaks")
+    calibration.set(title="Calibration", xlabel="the model's chance of a break", ylabel="share that are breaks")
     return figure
 
 
