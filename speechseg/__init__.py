@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from speechseg.core.transcript import Chunk, Paragraph, Sentence, Transcript, Word
+from speechseg.core.transcript import Chapter, Chunk, Paragraph, Sentence, Transcript, Word
 from speechseg.errors import SpeechsegError, SpeechsegWarning
 from speechseg.version import __version__
 
 __all__ = [
+    "Chapter",
     "Chunk",
     "Paragraph",
     "Segmenter",

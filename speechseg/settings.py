@@ -3,11 +3,36 @@
 from __future__ import annotations
 
 import os
-from typing import Any, Literal, TypeVar, get_args
+import re
+from typing import Annotated, Any, Literal, TypeVar, get_args
+from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from speechseg.errors import SpeechsegError, suggestion
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def _filled_line(text: str) -> str:
+    if not one_line(text):
+        raise ValueError("it is empty")
+    return one_line(text)
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url := one_line(url))
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("it must be a whole address, which starts with https:// or http://")
+    return url
+
+
+Line = Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_filled_line)]
+WebAddress = Annotated[str, AfterValidator(_web_address)]
 
 
 class Settings(BaseModel):
@@ -44,6 +69,14 @@ class Linguistics(Settings):
         return cls(stanza_models=stanza_models, language_model=language_model)
 
 
+class LlmLimits(Settings):
+    timeout: float = Field(default=30, gt=0)
+    """Seconds to wait for each try."""
+    retries: int = Field(default=2, ge=0)
+    max_calls: int = Field(default=200, ge=0)
+    """For one recording. A retry or a cached answer is no call."""
+
+
 class Options(Settings):
     """Everything that bears on one recording's result."""
 
@@ -54,6 +87,17 @@ class Options(Settings):
     keep_breaks: bool = False
     punctuate: bool = False
     timestamps: bool = False
+    chapters: bool = False
+    chapter_words: int | None = Field(default=None, ge=1)
+    chapter_model: str | None = None
+    title: Line | None = None
+    link: WebAddress | None = None
+    speakers: dict[Line, Line] = {}
+    """New names, by the labels of the input."""
+    cues: Literal["paragraph", "subtitle"] = "paragraph"
+    llm: WebAddress | None = None
+    llm_model: Line | None = None
+    llm_limits: LlmLimits = LlmLimits()
     max_tokens: int | None = Field(default=None, ge=1)
     min_tokens: int | None = Field(default=None, ge=0)
     asr_model: str = "openai/whisper-base"
@@ -70,11 +114,30 @@ class Options(Settings):
             raise ValueError("there is no such encoding; some are utf-8, cp1252, cp1251 and shift_jis") from error
         return name
 
+    @field_validator("llm", mode="before")
+    @classmethod
+    def _holds_no_key(cls, url: Any) -> Any:
+        """The address is written to messages and resolved recipes, so this error does not repeat it."""
+        if isinstance(url, str) and ("@" in url or "?" in url):
+            cure = "Give the plain address, and put the key in the environment variable OPENAI_API_KEY."
+            raise SpeechsegError("llm", "its address has a password or a query in it", cure)
+        return url
+
+    @model_validator(mode="after")
+    def _llm_is_named(self) -> Options:
+        if (self.llm is None) != (self.llm_model is None):
+            raise ValueError("a language model needs both its address (--llm) and its name (--llm-model)")
+        return self
+
     @model_validator(mode="after")
     def _token_limits_agree(self) -> Options:
         if self.min_tokens and self.max_tokens and self.min_tokens > self.max_tokens:
             raise ValueError("min_tokens is above max_tokens")
         return self
+
+    @property
+    def wants_chapters(self) -> bool:
+        return bool(self.chapters or self.chapter_words or self.llm)
 
 
 SettingsT = TypeVar("SettingsT", bound=BaseModel)

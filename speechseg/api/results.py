@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 from speechseg.api.inputs import PathLike, options_of
 from speechseg.core.transcript import Chunk, Transcript
@@ -12,16 +13,26 @@ from speechseg.io.atomic import write_atomically
 from speechseg.io.writers import WRITERS, format_names
 from speechseg.io.writers.extras import Extras
 from speechseg.models.registry import ModelChoice
+from speechseg.settings import Options
 from speechseg.text.chunking import TokenLimits, make_chunks
 
 
-def render(transcript: Transcript, format: str = "txt", *, timestamps: bool = False) -> str:
+def render(
+    transcript: Transcript,
+    format: str = "txt",
+    *,
+    timestamps: bool = False,
+    link: str | None = None,
+    cues: Literal["paragraph", "subtitle"] = "paragraph",
+) -> str:
     """A transcript as a string.
 
     Args:
         transcript: What `paragraph` gave.
-        format: txt, md, html, json, jsonl, vtt, srt or textgrid.
+        format: txt, md, html, json, jsonl, vtt, srt, textgrid or chapters.
         timestamps: Put a time before each paragraph.
+        link: The address of the online video, into which each time becomes a link.
+        cues: For vtt and srt: a cue for each paragraph, or short subtitles.
 
     >>> import speechseg
     >>> transcript = speechseg.paragraph([{"text": "Good morning.", "start": 61.0, "end": 62.5}])
@@ -30,19 +41,28 @@ def render(transcript: Transcript, format: str = "txt", *, timestamps: bool = Fa
     00:01:01,000 --> 00:01:02,500
     Good morning.
     """
-    content = _content(transcript, format, timestamps)
+    content = _content(transcript, format, options_of(timestamps=timestamps, link=link, cues=cues))
     if not isinstance(content, str):
         raise SpeechsegError(f"format '{format}'", "it is not text", "Write it to a file with save().")
     return content
 
 
-def save(transcript: Transcript, path: PathLike, *, timestamps: bool = False) -> None:
+def save(
+    transcript: Transcript,
+    path: PathLike,
+    *,
+    timestamps: bool = False,
+    link: str | None = None,
+    cues: Literal["paragraph", "subtitle"] = "paragraph",
+) -> None:
     """Write a transcript to a file, replacing any of that name.
 
     Args:
         transcript: What `paragraph` gave.
-        path: Its suffix names the format: one of those of `render`, or docx.
+        path: Its suffix names the format: one of those of `render`, or docx. The list of chapters is .chapters.txt.
         timestamps: Put a time before each paragraph.
+        link: The address of the online video, into which each time becomes a link.
+        cues: For vtt and srt: a cue for each paragraph, or short subtitles.
 
     >>> import pathlib, speechseg, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -50,7 +70,9 @@ def save(transcript: Transcript, path: PathLike, *, timestamps: bool = False) ->
     ...     pathlib.Path(folder, "talk.txt").read_text()
     'Good morning.\\n'
     """
-    write_atomically(Path(path).expanduser(), _content(transcript, Path(path).suffix, timestamps))
+    path = Path(path).expanduser()
+    format = "chapters" if path.name.lower().endswith(WRITERS["chapters"].suffix) else path.suffix
+    write_atomically(path, _content(transcript, format, options_of(timestamps=timestamps, link=link, cues=cues)))
 
 
 def chunks(
@@ -82,12 +104,12 @@ def chunks(
     return make_chunks(transcript, TokenLimits(count, options.max_tokens, shortest))
 
 
-def _content(transcript: Transcript, format: str, timestamps: bool) -> str | bytes:
+def _content(transcript: Transcript, format: str, options: Options) -> str | bytes:
     _check(transcript)
     name, *others = format_names([format])
     if others:
         raise SpeechsegError(f"format '{format}'", "it names several formats", "Give one at a time.")
-    return WRITERS[name].write(transcript, Extras(timestamps))
+    return WRITERS[name].write(transcript, Extras(options.timestamps, link=options.link, cues=options.cues))
 
 
 def _check(transcript: object) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Literal
 
 from speechseg.api.inputs import PathLike, Source, documents_of, options_of, warn
@@ -45,7 +47,7 @@ class Segmenter:
             )
         document = self._pipeline(documents[0])
         warn(document.warning)
-        return assemble(document, options.punctuate)
+        return assemble(document, options.punctuate, options.title)
 
 
 def load(
@@ -59,6 +61,14 @@ def load(
     threshold: float | None = None,
     min_sentences: int = 1,
     max_words: int | None = None,
+    chapters: bool = False,
+    chapter_words: int | None = None,
+    title: str | None = None,
+    speakers: Mapping[str, str] | None = None,
+    llm: str | None = None,
+    llm_model: str | None = None,
+    llm_timeout: float = 30,
+    llm_cache: PathLike | None = None,
     asr_model: PathLike | None = None,
     encoding: str | None = None,
     device: str = "cpu",
@@ -75,6 +85,14 @@ def load(
         threshold: Break wherever the probability is above this, in place of `length`.
         min_sentences: The fewest sentences in a paragraph.
         max_words: The most words in a paragraph of several sentences.
+        chapters: Group the paragraphs into titled chapters.
+        chapter_words: A chapter's typical length. By default it suits the recording. It turns chapters on.
+        title: The transcript's title.
+        speakers: Names by the input's labels, such as {"SPEAKER_01": "Ann Lee"}.
+        llm: The address of an OpenAI-compatible server, to write the chapters' titles. It turns chapters on.
+        llm_model: The model on that server.
+        llm_timeout: How many seconds to wait for each of its answers.
+        llm_cache: A folder in which to keep its answers.
         asr_model: The Whisper model for audio alone, by name or folder.
         encoding: The encoding of transcript files. By default it is detected.
         device: Where the encoder and Whisper run: "cpu" or "cuda".
@@ -91,11 +109,18 @@ def load(
         keep_breaks=keep_breaks,
         punctuate=punctuate,
         breaks={"length": length, "threshold": threshold, "min_sentences": min_sentences, "max_words": max_words},
+        chapters=chapters,
+        chapter_words=chapter_words,
+        title=title,
+        speakers=speakers,
+        llm=llm,
+        llm_model=llm_model,
+        llm_limits={"timeout": llm_timeout},
         asr_model=asr_model,
         encoding=encoding,
         device=device,
     )
-    return Segmenter(Pipeline.of(options))
+    return Segmenter(Pipeline.of(options, llm_cache=Path(llm_cache).expanduser() if llm_cache else None))
 
 
 def paragraph(
@@ -112,6 +137,14 @@ def paragraph(
     threshold: float | None = None,
     min_sentences: int = 1,
     max_words: int | None = None,
+    chapters: bool = False,
+    chapter_words: int | None = None,
+    title: str | None = None,
+    speakers: Mapping[str, str] | None = None,
+    llm: str | None = None,
+    llm_model: str | None = None,
+    llm_timeout: float = 30,
+    llm_cache: PathLike | None = None,
     asr_model: PathLike | None = None,
     encoding: str | None = None,
     device: str = "cpu",
@@ -131,6 +164,14 @@ def paragraph(
         threshold: Break wherever the probability is above this, in place of `length`.
         min_sentences: The fewest sentences in a paragraph.
         max_words: The most words in a paragraph of several sentences.
+        chapters: Group the paragraphs into titled chapters.
+        chapter_words: A chapter's typical length. By default it suits the recording. It turns chapters on.
+        title: The transcript's title.
+        speakers: Names by the input's labels, such as {"SPEAKER_01": "Ann Lee"}.
+        llm: The address of an OpenAI-compatible server, to write the chapters' titles. It turns chapters on.
+        llm_model: The model on that server.
+        llm_timeout: How many seconds to wait for each of its answers.
+        llm_cache: A folder in which to keep its answers.
         asr_model: The Whisper model for audio alone, by name or folder.
         encoding: The encoding of transcript files. By default it is detected.
         device: Where the encoder and Whisper run: "cpu" or "cuda".
@@ -150,6 +191,14 @@ def paragraph(
         threshold=threshold,
         min_sentences=min_sentences,
         max_words=max_words,
+        chapters=chapters,
+        chapter_words=chapter_words,
+        title=title,
+        speakers=speakers,
+        llm=llm,
+        llm_model=llm_model,
+        llm_timeout=llm_timeout,
+        llm_cache=llm_cache,
         asr_model=asr_model,
         encoding=encoding,
         device=device,

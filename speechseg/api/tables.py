@@ -25,6 +25,7 @@ def features(
     model: PathLike | None = None,
     language: str | None = None,
     use_audio: bool = True,
+    keep_breaks: bool = False,
     asr_model: PathLike | None = None,
     encoding: str | None = None,
     stanza_models: PathLike | None = None,
@@ -41,6 +42,7 @@ def features(
         model: A bundled model's name, or a model folder. By default the language chooses.
         language: A code such as "de". By default it is detected.
         use_audio: False goes by the transcript and its times alone.
+        keep_breaks: End a sentence at each of the input's own paragraph breaks.
         asr_model: The Whisper model for audio alone, by name or folder.
         encoding: The encoding of transcript files. By default it is detected.
         stanza_models: Stanza's model folder, for `groups`.
@@ -50,7 +52,14 @@ def features(
     >>> speechseg.features(text="We begin here. Then we end now.")["word_count"].tolist()
     [3, 4]
     """
-    options = options_of(model=model, language=language, use_audio=use_audio, asr_model=asr_model, encoding=encoding)
+    options = options_of(
+        model=model,
+        language=language,
+        use_audio=use_audio,
+        keep_breaks=keep_breaks,
+        asr_model=asr_model,
+        encoding=encoding,
+    )
     names = [groups] if isinstance(groups, str) else groups
     request = TableRequest.of(options, level, names, Linguistics.of(stanza_models, language_model))
     warn(request.warning)

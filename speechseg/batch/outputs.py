@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from speechseg.batch.jobs import Job
 from speechseg.core.digests import digest
 from speechseg.core.document import Document
+from speechseg.core.transcript import Transcript
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.io.ledger import STATE_FOLDER
@@ -20,7 +22,10 @@ from speechseg.io.writers.extras import Extras
 from speechseg.pipeline.assemble import assemble
 from speechseg.pipeline.runner import Pipeline
 from speechseg.pipeline.stages.align import can_align
+from speechseg.settings import Options
 from speechseg.text.chunking import TokenLimits
+
+_log = logging.getLogger(__name__)
 
 
 class _Done(NamedTuple):
@@ -48,16 +53,32 @@ def extras_for(document: Document, pipeline: Pipeline) -> Extras:
     if options.max_tokens or options.min_tokens:
         encoder = pipeline.resources.models.for_language(document.language).encoder
         limits = TokenLimits(encoder.count_tokens, options.max_tokens, options.min_tokens)
-    return Extras(options.timestamps, limits, document.explanation)
+    return Extras(options.timestamps, limits, document.explanation, options.link, options.cues)
+
+
+def check_options(
+    options: Options, formats: Sequence[str], recordings: int
+) -> tuple[Callable[[Document], str | None], ...]:
+    """Warn now of options that cannot do what was meant. The checks that are returned are for each recording."""
+    if options.wants_chapters and not any(WRITERS[kind].holds_chapters for kind in formats):
+        _log.warning("%s cannot hold chapters; add a format that can, such as md, docx or html", ", ".join(formats))
+    for name in ("title", "link"):
+        if getattr(options, name) and recordings > 1:
+            _log.warning("all %d recordings get the same %s", recordings, name)
+    return (_check_times,) if options.timestamps or options.link else ()
 
 
 def render(document: Document, pipeline: Pipeline) -> str | bytes:
     """In the pipeline's one format."""
     (name,) = pipeline.resources.formats
-    return WRITERS[name].write(assemble(document, pipeline.options.punctuate), extras_for(document, pipeline))
+    return WRITERS[name].write(_transcript(document, pipeline), extras_for(document, pipeline))
 
 
-def check_timestamps(document: Document) -> str | None:
+def _transcript(document: Document, pipeline: Pipeline) -> Transcript:
+    return assemble(document, pipeline.options.punctuate, pipeline.options.title)
+
+
+def _check_times(document: Document) -> str | None:
     return None if document.is_timed else "it has no times to stamp its paragraphs with"
 
 
@@ -75,7 +96,7 @@ class Output:
 
     def write(self, document: Document, pipeline: Pipeline, job: Job) -> tuple[list[Path], list[Kept]]:
         """A format that cannot be made, or whose file is kept, does not cost the others."""
-        transcript, extras = assemble(document, pipeline.options.punctuate), extras_for(document, pipeline)
+        transcript, extras = _transcript(document, pipeline), extras_for(document, pipeline)
         written, kept, faults = [], [], []
         for kind in self.formats:
             name = document.id + WRITERS[kind].suffix

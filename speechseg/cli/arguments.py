@@ -28,6 +28,11 @@ class Length(StrEnum):
     long = "long"
 
 
+class Cues(StrEnum):
+    paragraph = "paragraph"
+    subtitle = "subtitle"
+
+
 class Level(StrEnum):
     word = "word"
     sentence = "sentence"
@@ -75,6 +80,17 @@ def _root(
     pass
 
 
+def _speaker_names(given: list[str]) -> dict[str, str]:
+    names = {}
+    for entry in given:
+        label, _, name = map(str.strip, entry.partition("="))
+        if not label or not name:
+            raise typer.BadParameter(f'write it as SPEAKER_01="Ann Lee", and not as {entry!r}', param_hint="--speaker")
+        if names.setdefault(label, name) != name:
+            raise typer.BadParameter(f"{label!r} is given two names", param_hint="--speaker")
+    return names
+
+
 def _finish(succeeded: bool) -> None:
     raise typer.Exit(0 if succeeded else 1)
 
@@ -91,10 +107,25 @@ def paragraph(
             "--format",
             "-f",
             metavar="NAME",
-            help="txt (default), md, docx, html, json, jsonl, vtt, srt or textgrid; repeat it or use commas.",
+            help="txt (default), md, docx, html, json, jsonl, vtt, srt, textgrid or chapters; repeat or use commas.",
         ),
     ] = None,
     timestamps: Annotated[bool, Option("--timestamps", help="Put a time before each paragraph.")] = False,
+    chapters: Annotated[bool, Option("--chapters", help="Group the paragraphs into titled chapters.")] = False,
+    chapter_words: Annotated[
+        int | None, Option(min=1, metavar="N", help="A chapter's typical length. By default it suits the recording.")
+    ] = None,
+    llm: Annotated[
+        str | None, Option(metavar="URL", help="An OpenAI-compatible server, to write the chapters' titles.")
+    ] = None,
+    llm_model: Annotated[str | None, Option(metavar="NAME", help="The model on that server.")] = None,
+    llm_timeout: Annotated[float, Option(metavar="SECONDS", help="How long to wait for each of its answers.")] = 30,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The document's title.")] = None,
+    link: Annotated[str | None, Option(metavar="URL", help="Make each time a link into this online video.")] = None,
+    speakers: Annotated[
+        list[str] | None, Option("--speaker", metavar="LABEL=NAME", help='Such as SPEAKER_01="Ann Lee"; repeat it.')
+    ] = None,
+    cues: Annotated[Cues, Option(help="For vtt and srt: a cue a paragraph, or short subtitles.")] = Cues.paragraph,
     keep_breaks: Annotated[
         bool, Option("--keep-breaks", help="Keep the input's paragraphs, and split only long ones.")
     ] = False,
@@ -145,6 +176,15 @@ def paragraph(
         keep_breaks=keep_breaks,
         punctuate=punctuate,
         timestamps=timestamps,
+        chapters=chapters,
+        chapter_words=chapter_words,
+        llm=llm,
+        llm_model=llm_model,
+        llm_limits={"timeout": llm_timeout},
+        title=title,
+        link=link,
+        speakers=_speaker_names(speakers or []),
+        cues=cues.value,
         max_tokens=max_tokens,
         min_tokens=min_tokens,
         breaks=breaks,
@@ -170,6 +210,9 @@ def features(
     language_model: Annotated[
         Path | None, PathOption(metavar="FILE", help="An ARPA or KenLM binary model, for --groups lm.")
     ] = None,
+    keep_breaks: Annotated[
+        bool, Option("--keep-breaks", help="End a sentence at each of the input's own paragraph breaks.")
+    ] = False,
     model: Model = None,
     language: Language = None,
     encoding: Encoding = None,
@@ -197,6 +240,7 @@ def features(
         jobs=jobs,
         scheduler=scheduler,
         cache=cache,
+        keep_breaks=keep_breaks,
     )
     request = TableRequest.of(setup.options, level.value, groups or [], Linguistics.of(stanza_models, language_model))
     _finish(write_table(inputs, out, setup, request, force))

@@ -6,13 +6,14 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from speechseg.batch.config import Check, JobConfig, nothing
+from speechseg.batch.config import JobConfig, nothing
 from speechseg.batch.jobs import input_files
-from speechseg.batch.outputs import Output, check_output_folder, check_timestamps, render
+from speechseg.batch.outputs import Output, check_options, check_output_folder, render
 from speechseg.cli.common import Setup
 from speechseg.cli.terminal import emit, say
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import sweep_scratch_files
+from speechseg.io.ledger import STATE_FOLDER
 from speechseg.io.output_folder import OutputFolder
 from speechseg.io.writers import format_names
 from speechseg.pipeline.runner import Pipeline
@@ -28,8 +29,9 @@ def print_one(inputs: list[Path], setup: Setup, formats: list[str]) -> bool:
     jobs = setup.jobs(inputs, limit=2)
     if len(jobs) > 1:
         raise several
-    pipeline = Pipeline.of(setup.options, formats=[name])
-    config = JobConfig(pipeline, partial(render, pipeline=pipeline), _checks(setup), cache=setup.cache)
+    pipeline = Pipeline.of(setup.options, formats=[name], llm_cache=setup.cache)
+    checks = check_options(setup.options, [name], len(jobs))
+    config = JobConfig(pipeline, partial(render, pipeline=pipeline), checks, cache=setup.cache)
     contents = list(setup.batch.values(jobs, config, "paragraph"))
     if len(contents) > 1:
         raise several
@@ -52,7 +54,8 @@ def write_all(
     sweep_scratch_files(out)
 
     output = Output(OutputFolder.of(out, files, force), names, skips_done=True)
-    config = JobConfig(Pipeline.of(setup.options, formats=names), nothing, _checks(setup), output, setup.cache)
+    pipeline = Pipeline.of(setup.options, formats=names, llm_cache=setup.cache or out / STATE_FOLDER / "cache")
+    config = JobConfig(pipeline, nothing, check_options(setup.options, names, len(jobs)), output, setup.cache)
     for _ in batch.run(jobs, config, "paragraph"):
         pass
     if report and report_folder:
@@ -61,7 +64,3 @@ def write_all(
         report = batch.save_report(out)
     say(f"{batch.summary}. " + (f"The report is in {report}" if batch.failed else f"The results are in {out}"))
     return not batch.failed
-
-
-def _checks(setup: Setup) -> tuple[Check, ...]:
-    return (check_timestamps,) if setup.options.timestamps else ()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from speechseg.core.arrays import Floats
-from speechseg.core.layers import Annotation, BoundaryPosteriors, Contours, Encoded, Explanation, Sentences
+from speechseg.core.layers import Annotation, BoundaryPosteriors, Chapters, Contours, Encoded, Explanation, Sentences
 from speechseg.core.transcript import Seconds, SpeakerTurn, Word
 
 if TYPE_CHECKING:
@@ -83,6 +83,7 @@ class Document:
     posteriors: BoundaryPosteriors | None = None
     paragraph_starts: tuple[int, ...] | None = None
     """The first sentence of every paragraph, from 0."""
+    chapters: Chapters | None = None
     explanation: Explanation | None = None
 
     @property

@@ -90,6 +90,14 @@ class BoundaryPosteriors:
 
 
 @dataclass(frozen=True)
+class Chapters:
+    titles: dict[int, str]
+    """By the number of each chapter's first paragraph, in order from 0."""
+    is_provisional: bool = False
+    """A language model failed to write some titles, so a later run should ask it again."""
+
+
+@dataclass(frozen=True)
 class Explanation:
     """What the HTML page shows beside the paragraphs."""
 

@@ -152,3 +152,5 @@ class Chunk:
     """None also where it holds several speakers, whom its text then names."""
     paragraph: int
     """The number of the paragraph in which it starts."""
+    chapter: str | None = None
+    """The title of its chapter. No chunk spans two."""

@@ -7,13 +7,14 @@ from itertools import pairwise
 
 from speechseg.core.document import Document
 from speechseg.core.layers import present
-from speechseg.core.transcript import Paragraph, Sentence, Transcript
+from speechseg.core.transcript import Chapter, Paragraph, Sentence, Transcript
 from speechseg.featurizers.table import evidence_in
 from speechseg.lang import get_language
+from speechseg.settings import one_line
 from speechseg.text.punctuation import finished, with_capital_i
 
 
-def assemble(document: Document, punctuate: bool = False) -> Transcript:
+def assemble(document: Document, punctuate: bool = False, title: str | None = None) -> Transcript:
     table, language = present(document.table), get_language(document.language)
     words = document.punctuated_words if punctuate else document.words
     if punctuate and document.punctuated is None and document.language == "en":
@@ -27,4 +28,9 @@ def assemble(document: Document, punctuate: bool = False) -> Transcript:
         sentences.append(Sentence(own, start, end, probability))
     spans = pairwise([*present(document.paragraph_starts), len(sentences)])
     paragraphs = tuple(Paragraph(tuple(sentences[first:stop])) for first, stop in spans)
-    return Transcript(document.id, paragraphs, evidence_in(table), document.language)
+    titles = document.chapters.titles if document.chapters else {}
+    chapters = tuple(
+        Chapter(titles[first], paragraphs[first:stop], first) for first, stop in pairwise([*titles, len(paragraphs)])
+    )
+    title = title or one_line(document.title or "") or None
+    return Transcript(document.id, paragraphs, evidence_in(table), document.language, chapters, title)

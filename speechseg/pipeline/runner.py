@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from pathlib import Path
 from threading import Event
 
 from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
 from speechseg.lang import get_language
+from speechseg.models.chapters.model import load_chapter_model
 from speechseg.models.registry import ModelChoice
 from speechseg.models.runtime import in_background, thread_count
 from speechseg.pipeline.cache import Cache
+from speechseg.pipeline.llm import import_openai
 from speechseg.pipeline.stage import Resources, Stage
 from speechseg.pipeline.stage_cache import run_cached
 from speechseg.pipeline.stages import SEGMENTING, STAGES
@@ -32,11 +35,17 @@ class Pipeline:
         names: Iterable[str] = SEGMENTING,
         formats: Sequence[str] = (),
         annotator: Annotator | None = None,
+        llm_cache: Path | None = None,
     ) -> Pipeline:
         if options.language:
             get_language(options.language)
+        # Either fault would otherwise be reported once for every recording.
+        if options.llm:
+            import_openai()
+        if options.chapter_model:
+            load_chapter_model(options.chapter_model)
         models = ModelChoice.of(options.model, options.device)
-        resources = Resources(options, models, tuple(formats), annotator or Annotator())
+        resources = Resources(options, models, tuple(formats), annotator or Annotator(), llm_cache)
         return cls(resources, tuple(STAGES[name](resources) for name in names))
 
     @property

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import ClassVar
 
 from speechseg.core.document import Document
@@ -22,6 +23,8 @@ class Resources:
     formats: tuple[str, ...] = ()
     """Those that the result will be written in."""
     annotator: Annotator = field(default_factory=Annotator)
+    llm_cache: Path | None = None
+    """Where a language model's answers are kept."""
 
 
 @dataclass(frozen=True)

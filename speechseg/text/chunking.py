@@ -33,12 +33,22 @@ class _Piece(NamedTuple):
 
 def make_chunks(transcript: Transcript, limits: TokenLimits | None = None) -> list[Chunk]:
     """A chunk a paragraph, but for those that the limits split or merge."""
+    if not transcript.chapters:
+        return _chunks(transcript.paragraphs, 0, limits)
+    return [
+        replace(chunk, chapter=chapter.title)
+        for chapter in transcript.chapters
+        for chunk in _chunks(chapter.paragraphs, chapter.first_paragraph, limits)
+    ]
+
+
+def _chunks(paragraphs: Sequence[Paragraph], first_number: int, limits: TokenLimits | None) -> list[Chunk]:
     if limits and limits.min_tokens:
-        pieces = list(_pieces(transcript, limits))
+        pieces = list(_pieces(paragraphs, first_number, limits))
         return [_merged(pieces[first:stop]) for first, stop in pairwise(_best_cuts(pieces, limits))]
     return [
         Chunk(part.text, part.start, part.end, part.speaker, number)
-        for number, paragraph in enumerate(transcript.paragraphs)
+        for number, paragraph in enumerate(paragraphs, first_number)
         for part in _within(paragraph, limits)
     ]
 
@@ -70,8 +80,8 @@ def _halves(sentences: Sequence[Sentence]) -> list[tuple[Sentence, ...]]:
     return [tuple(sentences[:best]), tuple(sentences[best:])]
 
 
-def _pieces(transcript: Transcript, limits: TokenLimits) -> Iterator[_Piece]:
-    for number, paragraph in enumerate(transcript.paragraphs):
+def _pieces(paragraphs: Sequence[Paragraph], first_number: int, limits: TokenLimits) -> Iterator[_Piece]:
+    for number, paragraph in enumerate(paragraphs, first_number):
         for sentence in paragraph.sentences:
             score = (sentence.break_probability or 0) + _EVERY_BREAK
             score -= 0 if sentence is paragraph.sentences[-1] else _INSIDE_PARAGRAPH + _EVERY_BREAK

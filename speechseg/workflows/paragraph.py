@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from speechseg.batch.config import JobConfig
-from speechseg.batch.outputs import Output, check_timestamps
+from speechseg.batch.outputs import Output, check_options
 from speechseg.core.document import Document
 from speechseg.evaluation.metrics import Counts, report
 from speechseg.evaluation.scoring import score
@@ -37,9 +37,9 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
     workspace, jobs = open_corpus(recipe, default=SAMPLE)
     batch, formats = workspace.batch, tuple(recipe.formats) if "write" in stages else ()
     config = JobConfig(
-        Pipeline.of(recipe.options, recording_stages(stages), formats),
+        Pipeline.of(recipe.options, recording_stages(stages), formats, llm_cache=recipe.cache_folder),
         partial(_collect, stages=stages),
-        checks=(check_timestamps,) if formats and recipe.timestamps else (),
+        checks=check_options(recipe.options, formats, len(jobs)) if formats else (),
         output=Output(workspace.folder, formats) if formats else None,
         cache=recipe.cache_folder,
         refresh=refresh,

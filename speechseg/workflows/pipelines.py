@@ -26,13 +26,14 @@ _STEPS: dict[str, dict[str, tuple[str, ...]]] = {
 _SEQUENCES = {
     "train": ("read", "encoder", "tagger", "measure", "fusion"),
     "weswin": ("read", "backbones", "search", "figures"),
+    "chapters": ("read", "scorer", "ranker"),
 }
 _VERSION1_STAGES = ("contours", "features", "annotate", "encode", "segment")
 # In version 1 these ran as a part of the stage that is named.
 _VERSION1_PARTS = {
     "read": ("transcribe", "language", "align"),
-    **dict.fromkeys(("features", "annotate", "encode"), ("punctuate", "sentences")),
-    "write": ("explain",),
+    **dict.fromkeys(("features", "annotate", "encode"), ("punctuate", "speakers", "sentences")),
+    "write": ("chapters", "explain"),
 }
 
 

@@ -12,6 +12,7 @@ from speechseg.errors import SpeechsegError
 from speechseg.io.ledger import STATE_FOLDER
 from speechseg.io.writers import format_names
 from speechseg.settings import Linguistics, Options, checked
+from speechseg.training.chapters.settings import ChapterTraining
 from speechseg.training.settings import AdaptSettings, TrainSettings
 from speechseg.workflows.paper_settings import LaiSettings, WeswinSettings
 from speechseg.workflows.yaml_files import find_yaml, parse_yaml, read_yaml
@@ -34,6 +35,7 @@ class Recipe(Options):
     scheduler: str | None = None
     seed: int = Field(default=0, ge=0)
     train: TrainSettings = TrainSettings()
+    train_chapters: ChapterTraining = ChapterTraining()
     adapt: AdaptSettings = AdaptSettings()
     folds: int = Field(default=10, ge=2)
     linguistics: Linguistics = Linguistics()
@@ -76,11 +78,12 @@ def _apply(values: dict[str, Any], override: str) -> None:
     key, equals, text = override.partition("=")
     if not equals or not key:
         raise SpeechsegError(override, "an override has the form key=value", "For example: corpus=talks out=results")
-    *parents, last = key.split(".")
+    # A speaker's label may have full stops of its own.
+    *parents, last = key.split(".", 1 if key.startswith("speakers.") else -1)
     for parent in parents:
         if not isinstance(values.get(parent), dict):
             values[parent] = {}
         values = values[parent]
-    is_path = key in ("corpus", "out", "cache", "model")
-    is_yaml = text in ("", "null") or (text[0] in "[{" and not is_path)
+    is_text = key in ("corpus", "out", "cache", "model", "chapter_model", "title") or parents == ["speakers"]
+    is_yaml = text in ("", "null") or (text[0] in "[{" and not is_text)
     values[last] = parse_yaml(text, override) if is_yaml else text

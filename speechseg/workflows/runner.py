@@ -17,10 +17,15 @@ _RUNNERS = {
     "adapt": ("speechseg.workflows.adapt", ""),
     "lai2016": ("speechseg.workflows.lai.experiment", "train,linguistics"),
     "weswin": ("speechseg.workflows.weswin.experiment", "train"),
+    "chapters": ("speechseg.workflows.chapters", "train"),
 }
 # A key has an effect only in a pipeline with one of these stages.
 _READ_BY = {
     **dict.fromkeys(("formats", "timestamps", "max_tokens", "min_tokens", "punctuate"), ("write",)),
+    **dict.fromkeys(("title", "link", "cues"), ("write",)),
+    **dict.fromkeys(("chapters", "chapter_words", "chapter_model", "llm", "llm_model", "llm_limits"), ("chapters",)),
+    "speakers": ("speakers",),
+    "train_chapters": ("scorer",),
     **dict.fromkeys(("split", "keep_marks"), ("language", "sentences")),
     **dict.fromkeys(("folds", "lai"), ("crossvalidate",)),
     "asr_model": ("transcribe",),
@@ -29,7 +34,7 @@ _READ_BY = {
     "windows": ("encode", "measure"),
     "keep_breaks": ("segment",),
     "breaks": ("segment", "adapt"),
-    "seed": ("adapt", "encoder", "crossvalidate", "backbones"),
+    "seed": ("adapt", "encoder", "crossvalidate", "backbones", "scorer"),
     "train": ("encoder", "backbones"),
     "adapt": ("adapt",),
     "linguistics": ("annotate",),

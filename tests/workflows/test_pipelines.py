@@ -40,8 +40,7 @@ def test_a_pipeline_whose_needs_are_not_met_is_refused(stages, message, cli, tmp
 
 @pytest.mark.parametrize("path", sorted(STORED.iterdir()), ids=lambda path: path.stem)
 def test_version_1_files_run_what_the_shipped_ones_run(path):
-    shipped = load_pipeline(path.stem)
-    assert load_pipeline(str(path)) == tuple(stage for stage in shipped if stage not in ("speakers", "chapters"))
+    assert load_pipeline(str(path)) == load_pipeline(path.stem)
 
 
 def test_a_version_1_file_with_gaps_still_runs_and_says_so(cli, tmp_path):

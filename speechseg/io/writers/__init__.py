@@ -7,25 +7,27 @@ from typing import NamedTuple
 
 from speechseg.core.transcript import Transcript
 from speechseg.errors import SpeechsegError
-from speechseg.io.writers import captions, chunks, markdown, native, page, plain, textgrid, word
+from speechseg.io.writers import captions, chapter_list, chunks, markdown, native, page, plain, textgrid, word
 from speechseg.io.writers.extras import Extras
 
 
 class Writer(NamedTuple):
     suffix: str
     write: Callable[[Transcript, Extras], str | bytes]
+    holds_chapters: bool = True
 
 
 WRITERS = {
-    "txt": Writer(".txt", plain.write),
+    "txt": Writer(".txt", plain.write, holds_chapters=False),
     "md": Writer(".md", markdown.write),
     "json": Writer(".json", native.write),
     "jsonl": Writer(".jsonl", chunks.write),
     "html": Writer(".html", page.write),
     "docx": Writer(".docx", word.write),
-    "vtt": Writer(".vtt", captions.write_vtt),
-    "srt": Writer(".srt", captions.write_srt),
+    "vtt": Writer(".vtt", captions.write_vtt, holds_chapters=False),
+    "srt": Writer(".srt", captions.write_srt, holds_chapters=False),
     "textgrid": Writer(".TextGrid", textgrid.write),
+    "chapters": Writer(".chapters.txt", chapter_list.write),
 }
 _ALIASES = {"markdown": "md", "text": "txt", "webvtt": "vtt"}
 

@@ -1,4 +1,4 @@
-"""WebVTT and SRT, with a cue for each paragraph."""
+"""WebVTT and SRT, with a cue for each paragraph, or as subtitles."""
 
 from __future__ import annotations
 
@@ -10,31 +10,46 @@ from speechseg.core.transcript import Transcript
 from speechseg.io.writers.blocks import blocks
 from speechseg.io.writers.clock import clock, require_times
 from speechseg.io.writers.extras import Extras
+from speechseg.io.writers.subtitles import Cue, subtitles, without_overlaps
+from speechseg.lang import get_language
 
 _SHORTEST_CUE = 0.001
 _VTT_MARKUP = re.compile(r"[<>&]|\{(?=\\)|\\(?=[NnHh])")
-# SRT has no escapes of its own, but players read these entities, and would obey the markup.
-_SRT_MARKUP = re.compile(r"<(?=/?[A-Za-z]|\d+:\d)|(?<=--)>|\{(?=\\)|\\(?=[NnHh])|&(?=#?\w+;)")
-
-
-def _cues(transcript: Transcript, name: str, decimal_mark: str) -> Iterator[tuple[str, str]]:
-    require_times(transcript, name)
-    start = 0.0
-    for _, label, paragraph in blocks(transcript):
-        start = max(start, paragraph.start or 0.0)
-        end = max(paragraph.end or 0.0, start + _SHORTEST_CUE)
-        yield f"{clock(start, decimal_mark)} --> {clock(end, decimal_mark)}", label + paragraph.text
+# SRT has no escapes. An invisible word joiner after these keeps a player from obeying them.
+_SRT_MARKUP = re.compile(r"<(?=/?(?i:[bius]|br|font)[\s/>])|\{(?=\\)|\\(?=[Nnh])|(?<=\d )--(?=>)|&(?=#?\w+;)")
+_WORD_JOINER = "\u2060"
 
 
 def write_vtt(transcript: Transcript, extras: Extras) -> str:
-    cues = [f"{timing}\n{_VTT_MARKUP.sub(_entity, text)}" for timing, text in _cues(transcript, "WebVTT", ".")]
+    require_times(transcript, "WebVTT")
+    cues = [f"{timing}\n{_VTT_MARKUP.sub(_entity, text)}" for timing, text in _timed(transcript, extras, ".")]
     return "\n\n".join(["WEBVTT", *cues]) + "\n"
 
 
 def write_srt(transcript: Transcript, extras: Extras) -> str:
-    cues = enumerate(_cues(transcript, "SRT", ","), 1)
-    return "".join(f"{number}\n{timing}\n{_SRT_MARKUP.sub(_entity, text)}\n\n" for number, (timing, text) in cues)
+    require_times(transcript, "SRT")
+    cues = enumerate(_timed(transcript, extras, ","), 1)
+    return "".join(f"{number}\n{timing}\n{_SRT_MARKUP.sub(_disarmed, text)}\n\n" for number, (timing, text) in cues)
+
+
+def _timed(transcript: Transcript, extras: Extras, decimal_mark: str) -> Iterator[tuple[str, str]]:
+    start = 0.0
+    for cue in _cues(transcript, extras):
+        start = max(start, cue.start)
+        end = max(cue.end, start + _SHORTEST_CUE)
+        yield f"{clock(start, decimal_mark)} --> {clock(end, decimal_mark)}", cue.text
+
+
+def _cues(transcript: Transcript, extras: Extras) -> list[Cue]:
+    if extras.cues == "paragraph":
+        return [Cue(block.paragraph.start or 0, block.paragraph.end or 0, block.text) for block in blocks(transcript)]
+    language = get_language(transcript.language)
+    return without_overlaps([subtitles(block.paragraph, block.label, language) for block in blocks(transcript)])
 
 
 def _entity(match: re.Match[str]) -> str:
     return html.escape(match[0]) if match[0] in "<>&" else f"&#{ord(match[0])};"
+
+
+def _disarmed(match: re.Match[str]) -> str:
+    return match[0] + _WORD_JOINER

@@ -13,6 +13,11 @@ def clock(seconds: Seconds, decimal_mark: str | None = None) -> str:
     return text if decimal_mark is None else f"{text}{decimal_mark}{milliseconds:03}"
 
 
+def short_clock(seconds: Seconds) -> str:
+    """MM:SS, with the hours before it from the first hour on."""
+    return clock(seconds).removeprefix("00:").removeprefix("0" if seconds >= 3600 else "")
+
+
 def require_times(transcript: Transcript, format_name: str) -> None:
     if transcript.paragraphs[0].start is None:
         raise SpeechsegError(

@@ -3,13 +3,51 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+
+import regex
 
 from speechseg.core.transcript import Transcript
-from speechseg.io.writers.blocks import blocks
+from speechseg.io.writers.blocks import blocks, document_title, shows_title
+from speechseg.io.writers.clock import short_clock
 from speechseg.io.writers.extras import Extras
+from speechseg.settings import one_line
 
 _ACTIVE_ANYWHERE = re.compile(r"[\\`*<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<=\])[(:]|(?<=\])\[")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?=\s|$)")
+# Brackets would end a link in the contents, and a heading loses its last "#" or "{...}".
+_ACTIVE_IN_TITLES = re.compile(r"[\\`*<~|\[\]{]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#")
+_NOT_IN_ANCHORS = regex.compile(r"[^\p{L}\p{M}\p{N}_ -]")
+
+
+def write(transcript: Transcript, extras: Extras) -> str:
+    parts = [f"# {_escaped_title(document_title(transcript))}"] if shows_title(transcript) else []
+    if len(transcript.chapters) > 1:
+        parts.append("\n".join(_contents(transcript)))
+    for block in blocks(transcript, extras.timestamps, extras.link):
+        if block.chapter:
+            parts.append(f"## {_escaped_title(block.chapter.title)}")
+        parts.append((f"[{block.time}]({block.url}) " if block.url else block.stamp) + _escaped(block.text))
+    return "\n\n".join(parts) + "\n"
+
+
+def _contents(transcript: Transcript) -> Iterator[str]:
+    taken: set[str] = set()
+    _anchor(document_title(transcript), taken)
+    for chapter in transcript.chapters:
+        time = "" if chapter.start is None else f"{short_clock(chapter.start)} "
+        yield f"- {time}[{_escaped_title(chapter.title)}](#{_anchor(chapter.title, taken)})"
+
+
+def _anchor(title: str, taken: set[str]) -> str:
+    """As GitHub names a heading."""
+    anchor = stem = _NOT_IN_ANCHORS.sub("", one_line(title).lower()).replace(" ", "-")
+    repeats = 0
+    while anchor in taken:
+        repeats += 1
+        anchor = f"{stem}-{repeats}"
+    taken.add(anchor)
+    return anchor
 
 
 def _escaped(text: str) -> str:
@@ -17,5 +55,5 @@ def _escaped(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", re.sub(r"^[#>+=-]", r"\\\g<0>", text))
 
 
-def write(transcript: Transcript, extras: Extras) -> str:
-    return "\n\n".join(block.stamp + _escaped(block.text) for block in blocks(transcript, extras.timestamps)) + "\n"
+def _escaped_title(title: str) -> str:
+    return _ACTIVE_IN_TITLES.sub(r"\\\g<0>", one_line(title))

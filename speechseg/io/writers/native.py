@@ -15,12 +15,18 @@ def write(transcript: Transcript, extras: Extras) -> str:
 
 
 def record(transcript: Transcript) -> dict[str, Any]:
+    chapters = [
+        {"title": chapter.title, "paragraph": chapter.first_paragraph, "start": chapter.start, "end": chapter.end}
+        for chapter in transcript.chapters
+    ]
     return {
         "format": FORMAT,
         "version": VERSION,
         "id": transcript.id,
         "language": transcript.language,
         "evidence": transcript.evidence,
+        **({"title": transcript.title} if transcript.title else {}),
+        **({"chapters": chapters} if chapters else {}),
         "paragraphs": [
             {
                 "start": paragraph.start,

@@ -1,32 +1,135 @@
-"""A Word document."""
+"""A Word document, with real headings, contents and page numbers."""
 
 from __future__ import annotations
 
 import io
 import zipfile
+from datetime import date, datetime, time
+from typing import TYPE_CHECKING, Any
 
 from speechseg.core.transcript import Transcript
-from speechseg.io.writers.blocks import blocks
+from speechseg.io.writers.blocks import Block, blocks, document_title, shows_title
+from speechseg.io.writers.clock import short_clock
 from speechseg.io.writers.extras import Extras
+from speechseg.settings import one_line
+
+if TYPE_CHECKING:
+    from docx.document import Document
+    from docx.text.paragraph import Paragraph
+
+_MAX_PROPERTY_LENGTH = 255
 
 
 def write(transcript: Transcript, extras: Extras) -> bytes:
     import docx
 
     document = docx.Document()
-    document.core_properties.author = document.core_properties.comments = ""
-    for stamp, label, paragraph in blocks(transcript, extras.timestamps):
-        block = document.add_paragraph(stamp)
-        if label:
-            block.add_run(label).bold = True
-        block.add_run(paragraph.text)
+    _describe(document, transcript)
+    _add_styles(document, transcript.language)
+    footer = document.sections[0].footer.paragraphs[0]
+    footer.alignment = docx.enum.text.WD_ALIGN_PARAGRAPH.CENTER
+    _open_field(footer, "PAGE")
+    footer.add_run("1")
+    _field_mark(footer, "end")
+
+    if shows_title(transcript):
+        document.add_heading(document_title(transcript), 0)
+    if len(transcript.chapters) > 1:
+        _add_contents(document, transcript)
+    for block in blocks(transcript, extras.timestamps, extras.link):
+        _add_block(document, block)
     saved = io.BytesIO()
     document.save(saved)
-    return _without_dates(saved)
+    return _without_times(saved)
 
 
-def _without_dates(package: io.BytesIO) -> bytes:
-    """So that the same transcript always gives the same bytes."""
+def _describe(document: Document, transcript: Transcript) -> None:
+    properties = document.core_properties
+    properties.author = properties.comments = properties.last_modified_by = ""
+    properties.title, properties.language = document_title(transcript)[:_MAX_PROPERTY_LENGTH], transcript.language
+    # Noon is the same date in nearly every time zone.
+    properties.created = properties.modified = datetime.combine(date.today(), time(12))
+
+
+def _add_styles(document: Document, language: str) -> None:
+    """By the names of Word's own styles, which the package's template lacks."""
+    from docx.enum.style import WD_STYLE_TYPE
+    from docx.oxml.ns import qn
+    from docx.shared import Pt, RGBColor
+
+    link = document.styles.add_style("Hyperlink", WD_STYLE_TYPE.CHARACTER, builtin=True)
+    link.font.color.rgb, link.font.underline = RGBColor(0x05, 0x63, 0xC1), True
+    entry = document.styles.add_style("toc 1", WD_STYLE_TYPE.PARAGRAPH, builtin=True)
+    entry.base_style, entry.paragraph_format.space_after = document.styles["Normal"], Pt(2)
+    for default in document.styles.element.xpath("w:docDefaults//w:lang"):
+        default.set(qn("w:val"), language)
+
+
+def _add_contents(document: Document, transcript: Transcript) -> None:
+    """A field whose entries are filled in. Only Word knows the pages, so they show times until it updates them."""
+    entries = [document.add_paragraph(style="toc 1") for _ in transcript.chapters]
+    _open_field(entries[0], r'TOC \o "1-1" \h \z')
+    for entry, chapter in zip(entries, transcript.chapters, strict=True):
+        text = ("" if chapter.start is None else f"{short_clock(chapter.start)}\t") + one_line(chapter.title)
+        _add_link(entry, text, {"w:anchor": _bookmark(chapter.first_paragraph)})
+    _field_mark(entries[-1], "end")
+    # In this control Word offers "Update Table", and readers of the body's paragraphs pass the entries by.
+    gallery = _element("w:docPartObj", {}, _element("w:docPartGallery", {"w:val": "Table of Contents"}))
+    control = _element("w:sdt", {}, _element("w:sdtPr", {}, gallery), content := _element("w:sdtContent", {}))
+    entries[0]._p.addprevious(control)
+    content.extend([entry._p for entry in entries])
+
+
+def _add_block(document: Document, block: Block) -> None:
+    from docx.opc.constants import RELATIONSHIP_TYPE
+
+    if block.chapter:
+        heading = document.add_heading(one_line(block.chapter.title), 1)._p
+        number = block.chapter.first_paragraph
+        heading.insert(1, _element("w:bookmarkStart", {"w:id": str(number), "w:name": _bookmark(number)}))
+        heading.append(_element("w:bookmarkEnd", {"w:id": str(number)}))
+    paragraph = document.add_paragraph("[" if block.url else block.stamp)
+    if block.url:
+        target = document.part.relate_to(block.url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+        _add_link(paragraph, block.time, {"r:id": target}, style="Hyperlink")
+        paragraph.add_run("] ")
+    if block.label:
+        paragraph.add_run(block.label).bold = True
+    paragraph.add_run(block.paragraph.text)
+
+
+def _bookmark(first_paragraph: int) -> str:
+    return f"_Toc{first_paragraph:08}"
+
+
+def _add_link(paragraph: Paragraph, text: str, target: dict[str, str], style: str | None = None) -> None:
+    paragraph._p.append(_element("w:hyperlink", target, paragraph.add_run(text, style)._r))
+
+
+def _open_field(paragraph: Paragraph, instruction: str) -> None:
+    """What follows, up to an "end" mark, is the field's present value."""
+    _field_mark(paragraph, "begin")
+    code = _element("w:instrText", {"xml:space": "preserve"})
+    code.text = f" {instruction} "
+    paragraph.add_run()._r.append(code)
+    _field_mark(paragraph, "separate")
+
+
+def _field_mark(paragraph: Paragraph, kind: str) -> None:
+    paragraph.add_run()._r.append(_element("w:fldChar", {"w:fldCharType": kind}))
+
+
+def _element(tag: str, attributes: dict[str, str], *children: Any) -> Any:
+    from docx.oxml.ns import qn
+    from docx.oxml.parser import OxmlElement
+
+    element = OxmlElement(tag, {qn(name): value for name, value in attributes.items()})
+    element.extend(children)
+    return element
+
+
+def _without_times(package: io.BytesIO) -> bytes:
+    """So that a transcript gives the same bytes all day."""
     result = io.BytesIO()
     with zipfile.ZipFile(package) as source, zipfile.ZipFile(result, "w") as target:
         for name in source.namelist():

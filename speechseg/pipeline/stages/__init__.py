@@ -5,6 +5,7 @@ from __future__ import annotations
 from speechseg.pipeline.stage import Stage
 from speechseg.pipeline.stages.align import Align
 from speechseg.pipeline.stages.annotate import Annotate
+from speechseg.pipeline.stages.chapters import FindChapters
 from speechseg.pipeline.stages.contours import ExtractContours
 from speechseg.pipeline.stages.encode import Encode
 from speechseg.pipeline.stages.explain import Explain
@@ -13,6 +14,7 @@ from speechseg.pipeline.stages.language import DetectLanguage
 from speechseg.pipeline.stages.punctuate import Punctuate
 from speechseg.pipeline.stages.segment import Segment
 from speechseg.pipeline.stages.sentences import SplitSentences
+from speechseg.pipeline.stages.speakers import AssignSpeakers
 from speechseg.pipeline.stages.transcribe import Transcribe
 
 _ALL: tuple[type[Stage], ...] = (
@@ -20,12 +22,14 @@ _ALL: tuple[type[Stage], ...] = (
     DetectLanguage,
     Align,
     Punctuate,
+    AssignSpeakers,
     SplitSentences,
     ExtractContours,
     ExtractFeatures,
     Annotate,
     Encode,
     Segment,
+    FindChapters,
     Explain,
 )
 STAGES = {stage.name: stage for stage in _ALL}

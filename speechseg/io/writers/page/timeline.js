@@ -1,44 +1,40 @@
 const SECONDS_IN_VIEW = 40;
 const SENTENCES_IN_VIEW = 24;
 
-function clock(seconds) {
-  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
-  const two = (number) => String(number).padStart(2, "0");
-  return hours ? `${hours}:${two(minutes)}:${two(rest)}` : `${minutes}:${two(rest)}`;
-}
-
 // Two canvases: the stretch around a place, and the whole recording. Without times, a place is a sentence's number.
 class Timeline {
-  constructor(near, whole, breaks, explanation, onPick) {
-    Object.assign(this, { near, whole, breaks, explanation });
-    const { sentences } = breaks;
-    this.isTimed = sentences[0].start !== null;
-    // Overlapping speakers can start out of order, and searching needs an order.
-    let latest = 0;
-    this.starts = sentences.map(({ start }, index) => (latest = Math.max(latest, this.isTimed ? start : index)));
-    this.length = Math.max(1, this.isTimed ? Math.max(latest, sentences.at(-1).end) : sentences.length);
-    this.span = Math.min(this.length, this.isTimed ? SECONDS_IN_VIEW : SENTENCES_IN_VIEW);
-    this.from = 0;
-    near.onclick = ({ offsetX }) => onPick(this.sentenceAt(this.from + (this.span * offsetX) / near.clientWidth));
-    whole.onclick = ({ offsetX }) => onPick(this.sentenceAt((this.length * offsetX) / whole.clientWidth));
+  constructor(near, whole, onPick) {
+    Object.assign(this, { near, whole, from: 0 });
+    const pick = (place) => onPick(this.edition.sentences[this.#numberAt(place)].first);
+    near.onclick = ({ offsetX }) => pick(this.from + (this.span * offsetX) / near.clientWidth);
+    whole.onclick = ({ offsetX }) => pick((this.length * offsetX) / whole.clientWidth);
   }
 
-  sentenceAt(place) {
-    let [low, high] = [0, this.starts.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (this.starts[middle] <= place) low = middle;
-      else high = middle - 1;
-    }
-    return low;
-  }
-
-  draw(place, current) {
+  // `seconds` is where the sound is playing, if it is.
+  draw(edition, word, seconds) {
+    if (!this.near.clientWidth) return;
+    if (edition !== this.edition) this.#measure(edition);
+    const current = edition.sentences.indexOf(edition.sentenceOf(word));
+    const place = seconds ?? this.starts[current];
     const styles = getComputedStyle(this.near);
     this.colour = (name) => styles.getPropertyValue(`--${name}`);
     this.from = Math.max(0, Math.min(place - this.span / 2, this.length - this.span));
     this.#drawNear(place, current);
     this.#drawWhole();
+  }
+
+  #measure(edition) {
+    const { isTimed, duration, explanation } = edition.recording;
+    Object.assign(this, { edition, isTimed, explanation });
+    // Overlapping speakers can start out of order, and drawing needs an order.
+    let latest = 0;
+    this.starts = edition.sentences.map(({ start }, index) => (latest = Math.max(latest, isTimed ? start : index)));
+    this.length = Math.max(1, isTimed ? duration : this.starts.length);
+    this.span = Math.min(this.length, isTimed ? SECONDS_IN_VIEW : SENTENCES_IN_VIEW);
+  }
+
+  #numberAt(place) {
+    return lastUpTo(this.starts, place);
   }
 
   #cleared(canvas) {
@@ -56,11 +52,12 @@ class Timeline {
 
   #drawNear(place, current) {
     const { pen, box, width, height } = this.#cleared(this.near);
-    const { breaks, starts } = this;
+    const { edition, starts } = this;
+    const { sentences } = edition;
     const { tracks = {}, pauses = [], track_step: step } = this.explanation ?? {};
     const x = (at) => (width * (at - this.from)) / this.span;
-    const first = Math.max(1, this.sentenceAt(this.from));
-    const last = Math.min(starts.length - 1, this.sentenceAt(this.from + this.span) + 1);
+    const first = Math.max(1, this.#numberAt(this.from));
+    const last = Math.min(starts.length - 1, this.#numberAt(this.from + this.span) + 1);
     const gaps = Array.from({ length: Math.max(0, last - first + 1) }, (_, at) => first + at);
 
     const contour = (name, reach) => (top, size) => {
@@ -87,12 +84,12 @@ class Timeline {
     const lanes = [
       tracks.f0 && ["pitch", contour("f0", 20)],
       tracks.intensity && ["loudness", contour("intensity", 50)],
-      pauses.some((pause) => pause !== null) && ["pause, to 2 s", bars("pause", (index) => pauses[index - 1] / 2)],
-      ["chance of a break", bars("break", (index) => breaks.chance(index))],
+      pauses.some((pause) => pause !== null) && ["pause, to 2 s", bars("pause", (index) => (pauses[sentences[index].gap] ?? 0) / 2)],
+      ["chance of a break", bars("break", (index) => sentences[index].chance)],
     ].filter(Boolean);
 
     box("now", x(starts[current]), 0, x(starts[current + 1] ?? this.length) - x(starts[current]), height);
-    for (const index of gaps) if (breaks.opens(index)) box("break", x(starts[index]) - 0.5, 0, 1, height);
+    for (const index of gaps) if (edition.opens(sentences[index].first)) box("break", x(starts[index]) - 0.5, 0, 1, height);
     const size = height / lanes.length;
     lanes.forEach(([title, drawLane], lane) => {
       box("line", 0, (lane + 1) * size, width, 1);
@@ -107,11 +104,13 @@ class Timeline {
   #drawWhole() {
     const { box, width, height } = this.#cleared(this.whole);
     const scale = width / this.length;
-    const paragraphs = this.breaks.paragraphs();
+    const { edition } = this;
+    const thickness = Math.min(1.5, width / edition.paragraphs.length / 3);
     box("now", this.from * scale, 0, Math.max(4, this.span * scale), height);
-    for (const [first] of paragraphs.slice(1)) {
-      const thickness = Math.min(1.5, width / paragraphs.length / 3);
-      box("break", this.starts[first] * scale, height, thickness, -height * Math.max(0.2, this.breaks.chance(first)));
-    }
+    edition.sentences.forEach(({ first, chance }, index) => {
+      const left = this.starts[index] * scale;
+      if (first && edition.chapterAt.has(first)) box("ink", left, 0, 1.5, height);
+      else if (first && edition.opens(first)) box("break", left, height, thickness, -height * Math.max(0.2, chance));
+    });
   }
 }

@@ -1,0 +1,84 @@
+"""The chapter model: one JSON file with a logistic regression for starts, and a small network for titles."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from speechseg.core.arrays import Floats
+from speechseg.errors import SpeechsegError
+from speechseg.io.text import read_bytes
+from speechseg.models.chapters.boundaries import sentence_cues
+from speechseg.models.chapters.lexicon import LANGUAGE
+from speechseg.models.chapters.wording import Wording
+from speechseg.settings import Settings
+
+FILE_NAME = "chapters.json"
+BUNDLED_FILE = Path(__file__).parent.parent / "bundled" / "chapters" / FILE_NAME
+
+
+class Blend(Settings):
+    """The weight of each kind of evidence in a sentence's logit. These are chosen on dev, and not trained."""
+
+    scorer: float = 0.65
+    cohesion: float = 0.45
+    question_ahead: float = 1.0
+    question_behind: float = -0.5
+    break_probability: float = 0.65
+    speaker_turn: float = 2.0
+    pause: float = 0.6
+
+    def logits(self, evidence: Mapping[str, Floats]) -> Floats:
+        return np.asarray(np.sum([weight * evidence[name] for name, weight in self], axis=0))
+
+
+class Scorer(Settings):
+    inputs: dict[str, float]
+    cues: dict[str, float]
+
+    def logits(self, wording: Wording, inputs: Mapping[str, Floats]) -> Floats:
+        logits = np.sum([weight * inputs[name] for name, weight in self.inputs.items()], axis=0)
+        if wording.language == LANGUAGE:
+            # In a fixed order, so that every run rounds alike.
+            logits += [sum(self.cues.get(cue, 0) for cue in sorted(cues)) for cues in sentence_cues(wording)]
+        return np.asarray(logits)
+
+
+class Ranker(Settings):
+    """One hidden layer, with a row of weights for each of its units."""
+
+    weights: list[list[float]]
+    biases: list[float]
+    output: list[float]
+
+    def scores(self, inputs: Floats) -> Floats:
+        return np.asarray(np.maximum(inputs @ np.array(self.weights).T + self.biases, 0) @ self.output)
+
+
+class ChapterModel(Settings):
+    version: Literal[1] = 1
+    blend: Blend
+    scorer: Scorer
+    ranker: Ranker
+    lexicon: dict[str, list[float]]
+
+
+def load_chapter_model(name: str | None) -> ChapterModel:
+    return _bundled() if name is None else _read(Path(name).expanduser())
+
+
+@cache
+def _bundled() -> ChapterModel:
+    return _read(BUNDLED_FILE)
+
+
+def _read(path: Path) -> ChapterModel:
+    try:
+        return ChapterModel.model_validate_json(read_bytes(path))
+    except ValueError as error:
+        cure = f"Give the {FILE_NAME} that the chapters recipe wrote."
+        raise SpeechsegError(path, "it is not a chapter model of this version of speechseg", cure) from error

@@ -1,0 +1,120 @@
+"""The title ranker's inputs for the likeliest phrases of each chapter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from speechseg.core.arrays import Floats, Integers
+from speechseg.models.chapters.lexicon import LANGUAGE, Lexicon, noun_likeness, word_facts
+from speechseg.models.chapters.phrases import find_phrases
+from speechseg.models.chapters.wording import Wording
+
+_MAX_CANDIDATES = 120
+_PRIOR_WORDS = 1000
+_OPENING_WORDS = 60
+
+
+class Candidates(NamedTuple):
+    """An element or row a phrase."""
+
+    starts: Integers
+    stops: Integers
+    inputs: Floats
+    noun_likeness: Floats
+    """From 0 to 1, by its first and last words. It is 1 where the lexicon cannot tell."""
+
+
+def chapter_candidates(wording: Wording, first_sentences: Sequence[int], lexicon: Lexicon) -> Iterator[Candidates]:
+    edges = wording.offsets[[*first_sentences, -1]]
+    recording = _Recording(wording, lexicon)
+    for number in range(len(first_sentences)):
+        neighbourhood = slice(edges[max(number - 1, 0)], edges[min(number + 2, len(edges) - 1)])
+        yield recording.candidates(slice(edges[number], edges[number + 1]), neighbourhood)
+
+
+class _Recording:
+    """What is worked out once for all chapters. Each array has an element or row a word."""
+
+    def __init__(self, wording: Wording, lexicon: Lexicon) -> None:
+        self.wording = wording
+        self.terms = wording.topic_terms
+        self.uses = np.bincount(self.terms)[self.terms]
+        self.is_asked = wording.is_question[wording.sentence_of_word]
+        self.facts = word_facts(wording, lexicon)
+        is_name = np.array([core[:1].isupper() for core in wording.cores]) & ~wording.opens_clause
+        self.spelling = np.column_stack(
+            [
+                np.bincount(self.terms, is_name)[self.terms] / self.uses,
+                [not core.isalpha() and any(map(str.isdigit, core)) for core in wording.cores],
+                np.where(wording.is_character, 2, np.log1p(list(map(len, wording.cores)))) - 2,
+            ]
+        )
+
+    def candidates(self, chapter: slice, neighbourhood: slice) -> Candidates:
+        word_inputs = self._word_inputs(chapter, neighbourhood)
+        is_content, opens_clause = self.wording.is_content[chapter], self.wording.opens_clause[chapter]
+        starts, sizes, repetition = find_phrases(self.wording, chapter)
+        steps = np.arange(sizes.max(initial=1))
+        places = (starts[:, None] + steps).clip(max=len(is_content) - 1)
+        is_own = steps < sizes[:, None]
+
+        # A rough score keeps the ranker's work small.
+        keyness = (word_inputs[places, 0] * is_own).sum(axis=1)
+        rough = keyness / sizes**0.6 + 0.5 * repetition[:, 0] * (sizes > 1) + 0.6 * np.exp(-starts / _OPENING_WORDS)
+        best = np.argsort(-rough, kind="stable")[:_MAX_CANDIDATES]
+        starts, sizes, repetition, places, is_own = (all_[best] for all_ in (starts, sizes, repetition, places, is_own))
+
+        stops, own, counted = starts + sizes, word_inputs[places], (is_own & is_content[places])[..., None]
+        lengths = self.wording.positions[chapter.start + stops] - self.wording.positions[chapter.start + starts]
+        facts, follows_on = self.facts[chapter], np.append(~opens_clause, False)
+        inputs = [
+            (own * counted).sum(axis=1) / counted.sum(axis=1),
+            np.where(counted, own, -np.inf).max(axis=1),
+            word_inputs[starts],
+            word_inputs[stops - 1],
+            (facts[places] * (is_own[..., None] & ~counted)).sum(axis=1) / 2,
+            facts[starts - 1] * follows_on[starts, None],
+            facts[stops % len(facts)] * follows_on[stops, None],
+            repetition,
+            np.log(lengths),
+            lengths < 1.5,
+            counted.sum(axis=(1, 2)) / sizes,
+            keyness[best] / 2,
+            np.log1p(starts) / 3,
+            self.is_asked[chapter][starts],
+            follows_on[starts],
+            follows_on[stops],
+            follows_on[starts] & is_content[starts - 1],
+            follows_on[stops] & is_content[stops % len(facts)],
+            np.full(len(starts), is_known := self.wording.language == LANGUAGE),
+        ]
+        likeness = noun_likeness(facts[starts], facts[stops - 1]) if is_known else np.ones(len(starts))
+        table = np.column_stack(inputs).astype(np.float32)
+        return Candidates(chapter.start + starts, chapter.start + stops, table, likeness)
+
+    def _word_inputs(self, chapter: slice, neighbourhood: slice) -> Floats:
+        """How much each word's term belongs to this chapter, how early it comes, and what kind of word it is."""
+        _, first_uses, terms = np.unique(self.terms[chapter], return_index=True, return_inverse=True)
+        length, uses = len(terms), np.bincount(terms)[terms]
+        elsewhere = self.uses[chapter] - uses
+        nearby = np.bincount(self.terms[neighbourhood])[self.terms[chapter]] - uses
+        ratio = (uses / length) / ((elsewhere + 1) / (len(self.terms) - length + _PRIOR_WORDS))
+        keyness = np.log1p(uses) * np.log1p(ratio) * self.wording.is_content[chapter]
+        opening = np.exp(-np.arange(length) / _OPENING_WORDS)
+        return np.column_stack(
+            [
+                keyness / max(keyness.max(), 1e-6),
+                np.log(uses) / 2,
+                np.log(ratio) / 3,
+                uses / (uses + nearby),
+                uses / (uses + elsewhere),
+                opening[first_uses][terms],
+                np.log1p(np.bincount(terms, opening * self.is_asked[chapter]))[terms],
+                np.log1p(np.bincount(terms, self.is_asked[chapter]))[terms],
+                self.spelling[chapter],
+                self.facts[chapter],
+            ]
+        )

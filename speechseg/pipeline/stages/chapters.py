@@ -1,0 +1,76 @@
+"""Chapters of whole paragraphs, with titles."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from speechseg.core.document import Document
+from speechseg.core.layers import Chapters, present
+from speechseg.models.chapters.boundaries import other_evidence, text_inputs
+from speechseg.models.chapters.decoding import choose_chapters, default_chapter_words
+from speechseg.models.chapters.model import ChapterModel, load_chapter_model
+from speechseg.models.chapters.titles import draw_titles
+from speechseg.models.chapters.wording import Wording
+from speechseg.pipeline.llm import LlmClient
+from speechseg.pipeline.llm_titles import write_titles
+from speechseg.pipeline.stage import Stage
+from speechseg.settings import one_line
+from speechseg.text.language import language_of
+
+
+class FindChapters(Stage):
+    name = "chapters"
+    requires = ("sentences", "table", "posteriors", "paragraph_starts")
+    uses = ("punctuated", "headings")
+    provides = ("chapters",)
+    is_cached = False
+
+    def applies(self, document: Document) -> bool:
+        return self.options.wants_chapters or "chapters" in self.resources.formats or self._keeps_own(document)
+
+    def __call__(self, document: Document) -> Document:
+        offsets, paragraph_starts = present(document.sentences).offsets, present(document.paragraph_starts)
+        if self._keeps_own(document):
+            return replace(document, chapters=_own_chapters(document, [offsets[start] for start in paragraph_starts]))
+        model = load_chapter_model(self.options.chapter_model)
+        # The document's language is the paragraph model's, where that does not know the recording's.
+        language = language_of(document.words, self.options.language)
+        words = document.punctuated_words
+        wording = Wording.of(words, offsets, language)
+        first_paragraphs = self._first_paragraphs(document, wording, model)
+        first_sentences = [paragraph_starts[paragraph] for paragraph in first_paragraphs]
+        titles, warnings = draw_titles(model, words, wording, first_sentences), list[str]()
+        if self.options.llm:
+            spans = pairwise(offsets[sentence] for sentence in (*first_sentences, -1))
+            with LlmClient(self.options, self.resources.llm_cache) as client:
+                titles, warnings = write_titles(client, [words[first:stop] for first, stop in spans], titles, language)
+        chapters = Chapters(dict(zip(first_paragraphs, titles, strict=True)), is_provisional=bool(warnings))
+        return replace(document, chapters=chapters).with_warnings(*warnings)
+
+    def _keeps_own(self, document: Document) -> bool:
+        return self.options.keep_breaks and bool(document.headings)
+
+    def _first_paragraphs(self, document: Document, wording: Wording, model: ChapterModel) -> list[int]:
+        if len(present(document.paragraph_starts)) == 1:
+            return [0]
+        positions, sentences = wording.sentence_positions, present(document.sentences)
+        chapter_words = self.options.chapter_words or default_chapter_words(positions[-1])
+        inputs = text_inputs(wording, chapter_words)
+        # Kept breaks are forced too, and count as turns do.
+        is_turn = np.array(sentences.must_break[:-1], dtype=bool)
+        pauses = present(document.table)["pause_after"].to_numpy(float, na_value=np.nan)[:-1]
+        evidence = other_evidence(inputs, present(document.posteriors).gaps, pauses, is_turn)
+        logits = model.blend.logits({"scorer": model.scorer.logits(wording, inputs), **evidence})
+        return choose_chapters(logits, positions, np.array(document.paragraph_starts), chapter_words)
+
+
+def _own_chapters(document: Document, first_words: list[int]) -> Chapters:
+    """Those of speechseg's own JSON. The first takes in any paragraphs before it."""
+    headings = sorted(document.headings)
+    places = [0, *(bisect_right(first_words, heading.word) - 1 for heading in headings[1:])]
+    titles = (one_line(heading.title) or str(number) for number, heading in enumerate(headings, 1))
+    return Chapters(dict(zip(places, titles, strict=True)))

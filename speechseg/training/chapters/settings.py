@@ -1,0 +1,15 @@
+"""What a recipe can say about training the chapter model. Importing this needs no torch."""
+
+from __future__ import annotations
+
+from pydantic import Field, PositiveFloat
+
+from speechseg.settings import Settings
+
+
+class ChapterTraining(Settings):
+    corpora: dict[str, PositiveFloat] = {}
+    """Folders under the recipe's corpus, each with the weight of its chapters."""
+    interview_weight: float = Field(default=4, gt=0)
+    penalty: float = Field(default=20, gt=0)
+    steps: int = Field(default=1500, ge=10)
