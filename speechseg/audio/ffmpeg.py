@@ -73,8 +73,8 @@ def _form(part: av.AudioFrame | float) -> tuple[str, str, int] | None:
 def _blocks(parts: Iterator[av.AudioFrame | float]) -> Iterator[tuple[Floats, int]]:
     """A converter takes frames of one form, and a broadcast may go from mono to stereo."""
     silence = 0.0
-    run: Iterator[Any]
-    for form, run in groupby(parts, _form):
+    for form, group in groupby(parts, _form):
+        run: Iterator[Any] = group
         if form is None:
             silence = sum(run)
             continue
@@ -85,4 +85,4 @@ def _blocks(parts: Iterator[av.AudioFrame | float]) -> Iterator[tuple[Floats, in
         converter = av.AudioResampler("flt", layout, rate, frame_size=_BLOCK)
         for frame in chain(run, [None]):
             for block in converter.resample(frame):
-                yield to_mono(block.to_ndarray().reshape(block.samples, -1).T), rate
+                yield to_mono(np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1).T), rate

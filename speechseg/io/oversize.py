@@ -46,7 +46,7 @@ def _json_counts(block: bytes) -> dict[bytes, int]:
 
 
 class _Kind(NamedTuple):
-    count: Callable[[bytes], dict[bytes, int]]
+    counts: Callable[[bytes], dict[bytes, int]]
     """By each way of counting a block's words."""
     time: re.Pattern[bytes] | None = None
     """Finds a time, in seconds or in hours."""
@@ -114,7 +114,7 @@ def _checked(opening: bytes, rest: Iterator[bytes], subject: object) -> Iterator
             kind = kind or _kind(text[:20_000])
             if counts and (repeat := next((mark for mark in kind.repeats if mark in text), None)):
                 text, is_counting = text.partition(repeat)[0], False
-            counts.update(kind.count(text))
+            counts.update(kind.counts(text))
             limits.check_words(subject, max(counts.values()))
             if kind.time and (time := kind.time.search(text[-2000:].partition(b"\n")[2] or text[-2000:])):
                 limits.check_duration(subject, int(time[1]) * (3600 if time.lastgroup == "hours" else 1))

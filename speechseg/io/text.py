@@ -20,6 +20,7 @@ from speechseg.io import oversize
 from speechseg.io.raw import CONTROL_CODES, FormatError, naming
 
 OPENING_BYTES = 8192
+_BEST_GZIP_RATIO = 1032
 _TERMINAL_COLOURS = re.compile(rb"\x1b\[[0-9;]*m")
 _SPACE = re.compile(r"\s*")
 
@@ -46,7 +47,20 @@ def opened(path: Path) -> Iterator[BinaryIO]:
 def read_bytes(path: Path) -> bytes:
     with opened(path) as stream:
         limits.check_size(path, path.stat().st_size)
+        if isinstance(stream, gzip.GzipFile) and _stated_size(path) > limits.MAX_TRANSCRIPT_BYTES:
+            cause = f"it unpacks larger than the limit of {limits.MAX_TRANSCRIPT_BYTES // 2**20} MB, or is cut short"
+            raise SpeechsegError(path, cause, "Check that it is one whole transcript.")
         return read_stream(stream, path)
+
+
+def _stated_size(path: Path) -> int:
+    """A gzip file ends with its unpacked size, which saves unpacking it to find out."""
+    if not path.is_file():
+        return 0
+    with path.open("rb") as stream:
+        packed = stream.seek(max(0, path.stat().st_size - 4))
+        stated = int.from_bytes(stream.read(), "little")
+    return stated if stated <= packed * _BEST_GZIP_RATIO else 0
 
 
 def read_text(path: Path) -> str:
