@@ -40,15 +40,17 @@ def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
         if has_files
         else read()
     )
-    results, wants_aligner = [], False
+    results, wants_aligner, is_provisional = [], False, False
     for given in with_audio(documents, job.name, job.audio if options.use_audio else None):
         document = config.pipeline(given, cache)
         document = document.with_warnings(*filter(None, (check(document) for check in config.checks)))
         wants_aligner |= document.audio is not None and not document.is_timed
+        is_provisional |= bool(document.chapters and document.chapters.is_provisional)
         written, kept = output.write(document, config.pipeline, job) if output else ([], [])
         warning = document.with_warnings(*map(str, kept)).warning
         results.append(Result(document.id, config.collect(document), warning, written, kept))
-    if output and done_key and all(kept.is_input for result in results for kept in result.kept):
+    is_finished = not is_provisional and all(kept.is_input for result in results for kept in result.kept)
+    if output and done_key and is_finished:
         output.record_done(job.name, done_key, [path for result in results for path in result.written], wants_aligner)
     return JobResult(results, cache.computed)
 
