@@ -124,3 +124,23 @@ def test_kept_breaks_include_a_paragraph_of_applause(cli, tmp_path):
     write(tmp_path / "a.json", {"paragraphs": [{"cues": [{"time": time, "text": text}]} for time, text in cues]})
     assert cli("paragraph", "a.json", "--keep-breaks").out == "Thank you.\n\n(Applause)\n\nOne more thing.\n"
     assert cli("paragraph", "a.json").out == "Thank you. (Applause) One more thing.\n"
+
+
+def test_json_of_unpunctuated_captions_can_be_scored(cli, tmp_path):
+    words = [word.strip('.,?:;"') for word in TALK_TEXT.lower().split()]
+    cues = [
+        {"text": " ".join(words[at : at + 8]), "start": at / 3, "end": at / 3 + 2} for at in range(0, len(words), 8)
+    ]
+    write(tmp_path / "saved.json", cli("paragraph", write(tmp_path / "a.json", cues), "-f", "json").out)
+    assert json.loads(cli("evaluate", "saved.json", "saved.json", "--json").out)["f1"] == 1
+    assert json.loads(cli("evaluate", "saved.json", "--json").out)["f1"] > 0.5
+
+
+def test_features_can_keep_a_break_inside_a_sentence(cli, tmp_path):
+    path = write(tmp_path / "a.txt", "We mix the flour and\n\nthen we wait. It rises.")
+    assert cli("features", path, "-o", "table.csv", "--keep-breaks").code == 0
+    assert pd.read_csv(tmp_path / "table.csv")["text"].tolist() == [
+        "We mix the flour and",
+        "then we wait.",
+        "It rises.",
+    ]

@@ -63,3 +63,20 @@ def test_users_text_stays_text(cli, tmp_path):
     assert "<script" not in page
     assert "&lt;script&gt;" in page
     assert pd.read_csv(tmp_path / "report/errors.csv")["after"].str.startswith("'=Cmd").all()
+
+
+def test_recordings_without_reference_breaks_are_named(cli, tmp_path):
+    write(tmp_path / "in/kept.txt", TALK_TEXT)
+    write(tmp_path / "in/flat.txt", " ".join(TALK_TEXT.split()))
+    omission = "leaves out 1 of 2 recordings, with no paragraphs of their own: flat"
+    assert omission in cli("report", "in", "-j", "1").err
+    page = (tmp_path / "report/report.html").read_text()
+    assert omission in page
+    assert "break_probability" not in page
+
+
+def test_features_have_plain_names_and_the_models_output_is_none_of_them(findings):
+    meanings = findings.feature_power().set_index("feature")["meaning"]
+    assert "break_probability" not in meanings
+    assert meanings["pause_after"] == "Pause at the gap"
+    assert meanings["f0_mean"] == "Mean pitch"

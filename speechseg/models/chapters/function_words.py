@@ -14,7 +14,8 @@ from speechseg.lang.language import Language
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 # The published list for Chinese also has characters that are parts of common nouns.
 _CHINESE = frozenset(
-    "的了是在我你您他她它們们這这那就都也很和跟與与或把被嗎吗呢吧啊喔哦啦嘛個个些麼么什不沒没有說说要還还但而且讓让"
+    "的了是在我你您他她它們们這这那就都也很和跟與与或把被嗎吗呢吧啊喔哦啦嘛"
+    "個个些麼么什不沒没有說说講讲要還还但而且讓让所以覺觉得"
 )
 _BLOCK_WORDS = 150
 _MIN_BLOCKS = 6

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from speechseg.core.arrays import Flags, Floats
+from speechseg.core.arrays import Flags, Floats, Integers
 from speechseg.models.chapters.wording import Wording
 
 LANGUAGE = "en"
@@ -19,14 +19,15 @@ Rare words go by their ending, as "-ing", or failing that by "-".
 CONTEXTS = ("after_article", "after_subject", "after_copula", "ends_phrase", "ends_noun_phrase")
 WORD_FACTS = 2 + len(CONTEXTS)
 _BEFORE_NOUNS = frozenset(
-    "the a an some these those two my your our their its his her of in on for with about from".split()
-)  # noqa: SIM905
+    "the a an some these those two my your our their its his her of in on for with about from".split()  # noqa: SIM905
+)
 _BEFORE_VERBS = frozenset("to i we you they he she it can will would could should don't not".split())  # noqa: SIM905
 _BEFORE_QUALITIES = frozenset("is are was were be been it's that's very more so really pretty".split())  # noqa: SIM905
 _ENDING_LETTERS = 3
 # A word's uses in a recording count beside this many in the corpora.
 _CORPUS_USES = 6
 _USUAL_NOUN_SHARE = 0.3
+_UNLIKE = 0.02
 
 
 def ending(form: str) -> str:
@@ -56,8 +57,12 @@ def word_facts(wording: Wording, lexicon: Lexicon) -> Floats:
     return np.asarray(facts[kinds])
 
 
-def noun_likeness(first_facts: Floats, last_facts: Floats) -> Floats:
+def noun_likeness(wording: Wording, facts: Floats, firsts: Integers, lasts: Integers) -> Floats:
     """Of phrases, from 0 to 1: how far each ends as a noun does, and does not open as a verb does."""
-    ends_as_noun = last_facts[:, 2 + CONTEXTS.index("ends_noun_phrase")] ** 2 / _USUAL_NOUN_SHARE
-    opens_as_verb = first_facts[:, 2 + CONTEXTS.index("after_subject")] ** 2
-    return np.asarray(ends_as_noun.clip(0.02, 1) * (1 - opens_as_verb).clip(0.02, 1))
+    if wording.language != LANGUAGE:
+        # German nouns have capitals.
+        is_unlike = [wording.language == "de" and wording.cores[last].islower() for last in lasts]
+        return np.where(is_unlike, _UNLIKE, 1.0)
+    ends_as_noun = facts[lasts, 2 + CONTEXTS.index("ends_noun_phrase")] ** 2 / _USUAL_NOUN_SHARE
+    opens_as_verb = facts[firsts, 2 + CONTEXTS.index("after_subject")] ** 2
+    return np.asarray(ends_as_noun.clip(_UNLIKE, 1) * (1 - opens_as_verb).clip(_UNLIKE, 1))

@@ -24,7 +24,7 @@ class Candidates(NamedTuple):
     stops: Integers
     inputs: Floats
     noun_likeness: Floats
-    """From 0 to 1, by its first and last words. It is 1 where the lexicon cannot tell."""
+    """From 0 to 1, by its first and last words. It is 1 where nothing tells."""
 
 
 def chapter_candidates(wording: Wording, first_sentences: Sequence[int], lexicon: Lexicon) -> Iterator[Candidates]:
@@ -89,11 +89,11 @@ class _Recording:
             follows_on[stops],
             follows_on[starts] & is_content[starts - 1],
             follows_on[stops] & is_content[stops % len(facts)],
-            np.full(len(starts), is_known := self.wording.language == LANGUAGE),
+            np.full(len(starts), self.wording.language == LANGUAGE),
         ]
-        likeness = noun_likeness(facts[starts], facts[stops - 1]) if is_known else np.ones(len(starts))
-        table = np.column_stack(inputs).astype(np.float32)
-        return Candidates(chapter.start + starts, chapter.start + stops, table, likeness)
+        starts, stops = chapter.start + starts, chapter.start + stops
+        likeness = noun_likeness(self.wording, self.facts, starts, stops - 1)
+        return Candidates(starts, stops, np.column_stack(inputs).astype(np.float32), likeness)
 
     def _word_inputs(self, chapter: slice, neighbourhood: slice) -> Floats:
         """How much each word's term belongs to this chapter, how early it comes, and what kind of word it is."""

@@ -18,8 +18,9 @@ MAX_TITLE_CHARACTERS = 100
 _OPENING_WORDS = 5
 _MAX_FIRST_WORDS, _MAX_SECOND_WORDS = 2.5, 3.5
 _MAX_SCORE_GAP = 1.0
-_NOUN_WEIGHT = 1.0
-_JOINERS = {"en": " and ", "ja": "、", "zh": "、"}
+_NOUN_WEIGHT = 0.5
+_AND = {"de": "und", "en": "and", "es": "y", "fr": "et", "it": "e", "nl": "en", "pt": "e", "ru": "и"}
+_JOINERS = {language: f" {word} " for language, word in _AND.items()} | {"ja": "、", "zh": "、"}
 
 
 class _Phrase(NamedTuple):
