@@ -34,7 +34,8 @@ def captions(count: int, pace: float, text: str) -> Iterator[str]:
 
 
 def textgrid() -> Iterator[str]:
-    yield f'File type = "ooTextFile"\nObject class = "TextGrid"\n0\n9\n<exists>\n1\n"IntervalTier"\n"words"\n0\n9\n{WORDS}\n'
+    yield 'File type = "ooTextFile"\nObject class = "TextGrid"\n0\n9\n<exists>\n1\n'
+    yield f'"IntervalTier"\n"words"\n0\n9\n{WORDS}\n'
     yield from (f'{at / 10}\n{(at + 1) / 10}\n"tide"\n' for at in range(WORDS))
 
 

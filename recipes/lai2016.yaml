@@ -2,7 +2,8 @@
 #
 #   speechseg run recipes/lai2016.yaml corpus=DIR [limit=N] [folds=K] out=DIR
 #
-# It needs the [train] and [linguistics] extras, and writes results.csv and tables.md. See docs/papers.md.
+# It needs the [train] and [linguistics] extras, and writes results.csv, significance.csv and tables.md.
+# See docs/papers.md.
 version: 1
 pipeline: lai2016
 corpus: null

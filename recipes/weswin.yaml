@@ -21,3 +21,8 @@ train:
     batch: 8
     bare_share: 0
     minutes: 60  # for each backbone
+llm:
+  url: null  # With an OpenAI-compatible server, the table gets the LLM chunker too.
+  model: null
+  timeout: 120
+  max_calls: 5000

@@ -69,12 +69,36 @@ class Linguistics(Settings):
         return cls(stanza_models=stanza_models, language_model=language_model)
 
 
-class LlmLimits(Settings):
+class LlmSettings(Settings):
+    """A language model on an OpenAI-compatible server."""
+
+    url: WebAddress | None = None
+    model: Line | None = None
     timeout: float = Field(default=30, gt=0)
     """Seconds to wait for each try."""
     retries: int = Field(default=2, ge=0)
     max_calls: int = Field(default=200, ge=0)
-    """For one recording. A retry or a cached answer is no call."""
+    """For one recording's titles, or for a whole experiment. A retry or a cached answer is no call."""
+
+    @field_validator("url", mode="before")
+    @classmethod
+    def _holds_no_key(cls, url: Any) -> Any:
+        """The address is written to messages and resolved recipes, so this error does not repeat it."""
+        if isinstance(url, str) and ("@" in url or "?" in url):
+            cure = "Give the plain address, and put the key in the environment variable OPENAI_API_KEY."
+            raise SpeechsegError("llm", "its address has a password or a query in it", cure)
+        return url
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_an_address(cls, given: Any) -> Any:
+        return {"url": given} if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def _is_named(self) -> LlmSettings:
+        if (self.url is None) != (self.model is None):
+            raise ValueError("it needs both an address (--llm, or llm.url) and a name (--llm-model, or llm.model)")
+        return self
 
 
 class Options(Settings):
@@ -95,9 +119,7 @@ class Options(Settings):
     speakers: dict[Line, Line] = {}
     """New names, by the labels of the input."""
     cues: Literal["paragraph", "subtitle"] = "paragraph"
-    llm: WebAddress | None = None
-    llm_model: Line | None = None
-    llm_limits: LlmLimits = LlmLimits()
+    llm: LlmSettings = LlmSettings()
     max_tokens: int | None = Field(default=None, ge=1)
     min_tokens: int | None = Field(default=None, ge=0)
     asr_model: str = "openai/whisper-base"
@@ -114,21 +136,6 @@ class Options(Settings):
             raise ValueError("there is no such encoding; some are utf-8, cp1252, cp1251 and shift_jis") from error
         return name
 
-    @field_validator("llm", mode="before")
-    @classmethod
-    def _holds_no_key(cls, url: Any) -> Any:
-        """The address is written to messages and resolved recipes, so this error does not repeat it."""
-        if isinstance(url, str) and ("@" in url or "?" in url):
-            cure = "Give the plain address, and put the key in the environment variable OPENAI_API_KEY."
-            raise SpeechsegError("llm", "its address has a password or a query in it", cure)
-        return url
-
-    @model_validator(mode="after")
-    def _llm_is_named(self) -> Options:
-        if (self.llm is None) != (self.llm_model is None):
-            raise ValueError("a language model needs both its address (--llm) and its name (--llm-model)")
-        return self
-
     @model_validator(mode="after")
     def _token_limits_agree(self) -> Options:
         if self.min_tokens and self.max_tokens and self.min_tokens > self.max_tokens:
@@ -137,7 +144,7 @@ class Options(Settings):
 
     @property
     def wants_chapters(self) -> bool:
-        return bool(self.chapters or self.chapter_words or self.llm)
+        return bool(self.chapters or self.chapter_words or self.llm.url)
 
 
 SettingsT = TypeVar("SettingsT", bound=BaseModel)

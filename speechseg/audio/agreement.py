@@ -18,7 +18,7 @@ _DISTINCT_LAG = 2.5
 _MIN_SECONDS = 20
 _MIN_VOICING_SPREAD = 0.05
 # Scores are correlations times the root of the seconds compared. Unrelated speech scores about 1 at a given lag, and
-# under 3 at its best. `benchmarks/agreement.py` measures the errors.
+# under 3 at its best.
 _MIN_SCORE_BY_WORDS, _MIN_SCORE_BY_CAPTIONS, _MIN_SCORE_BY_STARTS = 2.1, 1.6, 1.0
 _MIN_SCORE_ELSEWHERE = 3.2
 _MIN_PAUSES_BY_WORDS, _MIN_PAUSES_BY_CAPTIONS, _MIN_PAUSES_BY_STARTS = 10, 12, 40

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 Seconds: TypeAlias = float
@@ -154,3 +154,4 @@ class Chunk:
     """The number of the paragraph in which it starts."""
     chapter: str | None = None
     """The title of its chapter. No chunk spans two."""
+    words: tuple[Word, ...] = field(default=(), repr=False)

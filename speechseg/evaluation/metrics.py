@@ -6,17 +6,16 @@ that hold a break or not, with k - 1 empty gaps added at each end.
 
 from __future__ import annotations
 
-import random
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from speechseg.core.arrays import Floats
+from speechseg.evaluation.bootstrap import interval, resamples
 
 WINDOW = 3
 METRICS = ("k_kappa", "pk", "windowdiff", "precision", "recall", "f1")
-_RESAMPLES = 1000
 
 
 class Counts(NamedTuple):
@@ -60,31 +59,26 @@ def scores(documents: Sequence[Counts] | Floats) -> dict[str, float]:
     }
 
 
-def _resamples(documents: int) -> list[list[int]]:
-    draw = random.Random(0)
-    return [draw.choices(range(documents), k=documents) for _ in range(_RESAMPLES)]
-
-
-def _interval(values: Sequence[float]) -> list[float]:
-    return [round(float(edge), 4) for edge in np.quantile(values, [0.025, 0.975])]
-
-
 def report(documents: Sequence[Counts]) -> dict[str, Any]:
     """Each metric, and as `<metric>_95` its bootstrap interval over documents."""
     table = np.array(documents)
-    resampled = [scores(table[rows]) for rows in _resamples(len(table))]
+    resampled = [scores(table[rows]) for rows in resamples(len(table))]
     return {
         "documents": len(documents),
         **{name: round(value, 4) for name, value in scores(documents).items()},
-        **{f"{name}_95": _interval([sample[name] for sample in resampled]) for name in METRICS},
+        **{f"{name}_95": interval([sample[name] for sample in resampled]) for name in METRICS},
     }
 
 
 def gain(better: Sequence[Counts], baseline: Sequence[Counts], metric: str = "k_kappa") -> tuple[float, list[float]]:
     """The difference on the same documents, with its paired bootstrap interval."""
+    difference = scores(better)[metric] - scores(baseline)[metric]
+    return round(difference, 4), interval(resampled_gains(better, baseline, metric))
+
+
+def resampled_gains(better: Sequence[Counts], baseline: Sequence[Counts], metric: str = "k_kappa") -> list[float]:
     first, second = np.array(better), np.array(baseline)
-    differences = [scores(first[rows])[metric] - scores(second[rows])[metric] for rows in _resamples(len(first))]
-    return round(scores(better)[metric] - scores(baseline)[metric], 4), _interval(differences)
+    return [scores(first[rows])[metric] - scores(second[rows])[metric] for rows in resamples(len(first))]
 
 
 def calibration_error(probabilities: Floats, labels: Sequence[bool] | Floats, bins: int = 10) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -10,10 +11,11 @@ from typing import Any, Self
 
 from speechseg.errors import import_extra
 from speechseg.pipeline.cache import JSON, Cache
-from speechseg.settings import Options
+from speechseg.settings import LlmSettings
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 _MAX_FAILURES_IN_A_ROW = 3
+_THOUGHTS = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _HINTS = {401: f"check {KEY_VARIABLE}", 403: f"check {KEY_VARIABLE}", 404: "check the model's name and the /v1"}
 
 
@@ -21,16 +23,20 @@ class LlmError(Exception):
     """Its message never quotes the server, which may repeat the key."""
 
 
+class LlmUnusableError(LlmError):
+    """No further call will be made."""
+
+
 def import_openai() -> ModuleType:
     return import_extra("openai", "llm", "--llm")
 
 
 class LlmClient:
-    """For one recording's calls. Once the server has proved unusable, the rest fail at once."""
+    """For one recording's titles, or one experiment. Once the server has proved unusable, the rest fail at once."""
 
-    def __init__(self, options: Options, cache_folder: Path | None = None) -> None:
+    def __init__(self, settings: LlmSettings, cache_folder: Path | None = None) -> None:
         self._openai = import_openai()
-        self._url, self._model, self._limits = options.llm, options.llm_model, options.llm_limits
+        self._url, self._model, self._limits = settings.url, settings.model, settings
         self._cache = Cache(cache_folder)
         self._client = self._openai.OpenAI(
             base_url=self._url,
@@ -60,9 +66,9 @@ class LlmClient:
 
     def _call(self, request: dict[str, Any]) -> str:
         if len(self._failures) >= _MAX_FAILURES_IN_A_ROW:
-            raise LlmError(self._failures[-1])
+            raise LlmUnusableError(self._failures[-1])
         if self._calls >= self._limits.max_calls:
-            raise LlmError(f"the limit of {self._limits.max_calls} calls was reached")
+            raise LlmUnusableError(f"the limit of {self._limits.max_calls} calls was reached (llm.max_calls)")
         self._calls += 1
         try:
             answer = self._answer(request)
@@ -79,7 +85,7 @@ class LlmClient:
         else:
             self._failures.clear()
             return answer
-        raise LlmError(self._failures[-1])
+        raise (LlmError if len(self._failures) < _MAX_FAILURES_IN_A_ROW else LlmUnusableError)(self._failures[-1])
 
     def _answer(self, request: dict[str, Any]) -> str:
         try:
@@ -90,4 +96,4 @@ class LlmClient:
                 raise
             completion = self._client.chat.completions.create(model=request["model"], messages=request["messages"])
         content: str = completion.choices[0].message.content or ""
-        return content.strip()
+        return _THOUGHTS.sub("", content).strip()

@@ -23,7 +23,6 @@ _REQUEST = (
 # Enough for a model that thinks aloud first.
 _ANSWER_TOKENS = 400
 _OPENING_WORDS, _LATER_EXCERPTS, _EXCERPT_WORDS = 300, 4, 75
-_THOUGHTS = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _LABEL = re.compile(r"^(?:#+ |[-*] )?[*_]*(?:(?:chapter )?title[*_]*:[*_]*)?", re.IGNORECASE)
 _WRAPPED = re.compile(r"""[*_`"'“„«「]+([^*_`"“”„«»「」]+)[*_`"'”“»」]+\.?""")
 
@@ -51,7 +50,7 @@ def write_titles(
 
 def as_title(answer: str) -> str:
     """The first line that is more than a lead-in, without a label or quotation marks."""
-    for line in map(one_line, _THOUGHTS.sub("", answer).splitlines()):
+    for line in map(one_line, answer.splitlines()):
         title = _LABEL.sub("", line).strip()
         title = match[1].strip() if (match := _WRAPPED.fullmatch(title)) else title.rstrip("*")
         if len(title) > MAX_TITLE_CHARACTERS and not title.endswith(":"):

@@ -40,7 +40,7 @@ class Pipeline:
         if options.language:
             get_language(options.language)
         # Either fault would otherwise be reported once for every recording.
-        if options.llm:
+        if options.llm.url:
             import_openai()
         if options.chapter_model:
             load_chapter_model(options.chapter_model)

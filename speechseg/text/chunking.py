@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
+from speechseg.core.arrays import Floats
 from speechseg.core.transcript import Chunk, Paragraph, Sentence, Transcript
 
 # A cut inside a paragraph costs more than any probability earns, and a short chunk more than many such cuts.
@@ -19,6 +20,8 @@ class TokenLimits:
     count: Callable[[str], int]
     max_tokens: int | None = None
     min_tokens: int | None = None
+    topic_changes: Callable[[Transcript, float], Floats] | None = None
+    """Given a chunk's usual tokens, a logit for each gap between sentences. Merging needs it."""
 
 
 class _Piece(NamedTuple):
@@ -42,12 +45,19 @@ def make_chunks(transcript: Transcript, limits: TokenLimits | None = None) -> li
     ]
 
 
+def chunks_between(transcript: Transcript, first_sentences: Sequence[int]) -> list[Chunk]:
+    """Chunks that are cut elsewhere, in the same form."""
+    paragraphs = enumerate(transcript.paragraphs)
+    pieces = [_Piece(sentence, number, 0, 0) for number, paragraph in paragraphs for sentence in paragraph.sentences]
+    return [_merged(pieces[first:stop]) for first, stop in pairwise([*first_sentences, len(pieces)])]
+
+
 def _chunks(paragraphs: Sequence[Paragraph], first_number: int, limits: TokenLimits | None) -> list[Chunk]:
     if limits and limits.min_tokens:
         pieces = list(_pieces(paragraphs, first_number, limits))
         return [_merged(pieces[first:stop]) for first, stop in pairwise(_best_cuts(pieces, limits))]
     return [
-        Chunk(part.text, part.start, part.end, part.speaker, number)
+        Chunk(part.text, part.start, part.end, part.speaker, number, words=part.words)
         for number, paragraph in enumerate(paragraphs, first_number)
         for part in _within(paragraph, limits)
     ]
@@ -126,4 +136,5 @@ def _merged(pieces: Sequence[_Piece]) -> Chunk:
     paragraphs = tuple(Paragraph(tuple(piece.sentence for piece in own)) for _, own in groups)
     speaker, *others = {paragraph.speaker for paragraph in paragraphs}
     text = Transcript("", paragraphs).text if others else "\n\n".join(paragraph.text for paragraph in paragraphs)
-    return Chunk(text, paragraphs[0].start, paragraphs[-1].end, None if others else speaker, pieces[0].paragraph)
+    start, end, words = paragraphs[0].start, paragraphs[-1].end, Transcript("", paragraphs).words
+    return Chunk(text, start, end, None if others else speaker, pieces[0].paragraph, words=words)

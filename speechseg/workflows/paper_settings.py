@@ -34,3 +34,10 @@ class WeswinSettings(Settings):
     pretraining_corpus: str | None = None
     strides: Annotated[list[PositiveInt], _COMMAS] = Field(default=[10, 8, 6, 4, 2], min_length=1)
     embedder: str | None = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class RetrievalSettings(Settings):
+    mean_tokens: int = Field(default=250, ge=16)
+    embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    bertscore_model: str = "FacebookAI/roberta-base"
+    bertscore_layer: int = Field(default=10, ge=0)

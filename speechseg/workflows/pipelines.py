@@ -27,6 +27,7 @@ _SEQUENCES = {
     "train": ("read", "encoder", "tagger", "measure", "fusion"),
     "weswin": ("read", "backbones", "search", "figures"),
     "chapters": ("read", "scorer", "ranker"),
+    "retrieval": ("read", "chunk", "retrieve", "answer"),
 }
 _VERSION1_STAGES = ("contours", "features", "annotate", "encode", "segment")
 # In version 1 these ran as a part of the stage that is named.

@@ -14,7 +14,7 @@ from speechseg.io.writers import format_names
 from speechseg.settings import Linguistics, Options, checked
 from speechseg.training.chapters.settings import ChapterTraining
 from speechseg.training.settings import AdaptSettings, TrainSettings
-from speechseg.workflows.paper_settings import LaiSettings, WeswinSettings
+from speechseg.workflows.paper_settings import LaiSettings, RetrievalSettings, WeswinSettings
 from speechseg.workflows.yaml_files import find_yaml, parse_yaml, read_yaml
 
 VERSION = 1
@@ -41,6 +41,7 @@ class Recipe(Options):
     linguistics: Linguistics = Linguistics()
     lai: LaiSettings = LaiSettings()
     weswin: WeswinSettings = WeswinSettings()
+    retrieval: RetrievalSettings = RetrievalSettings()
 
     @field_validator("formats", mode="before")
     @classmethod

@@ -18,27 +18,30 @@ _RUNNERS = {
     "lai2016": ("speechseg.workflows.lai.experiment", "train,linguistics"),
     "weswin": ("speechseg.workflows.weswin.experiment", "train"),
     "chapters": ("speechseg.workflows.chapters", "train"),
+    "retrieval": ("speechseg.workflows.retrieval.experiment", "retrieval"),
 }
 # A key has an effect only in a pipeline with one of these stages.
 _READ_BY = {
     **dict.fromkeys(("formats", "timestamps", "max_tokens", "min_tokens", "punctuate"), ("write",)),
     **dict.fromkeys(("title", "link", "cues"), ("write",)),
-    **dict.fromkeys(("chapters", "chapter_words", "chapter_model", "llm", "llm_model", "llm_limits"), ("chapters",)),
+    **dict.fromkeys(("chapters", "chapter_words", "chapter_model"), ("chapters",)),
+    "llm": ("chapters", "chunk", "figures"),
     "speakers": ("speakers",),
     "train_chapters": ("scorer",),
-    **dict.fromkeys(("split", "keep_marks"), ("language", "sentences")),
+    **dict.fromkeys(("split", "keep_marks"), ("language", "sentences", "chunk")),
     **dict.fromkeys(("folds", "lai"), ("crossvalidate",)),
     "asr_model": ("transcribe",),
     "use_audio": ("transcribe", "align", "contours", "measure"),
-    "model": ("punctuate", "sentences", "encode", "backbones"),
-    "windows": ("encode", "measure"),
+    "model": ("punctuate", "sentences", "encode", "backbones", "chunk"),
+    "windows": ("encode", "measure", "chunk"),
     "keep_breaks": ("segment",),
-    "breaks": ("segment", "adapt"),
+    "breaks": ("segment", "adapt", "chunk"),
     "seed": ("adapt", "encoder", "crossvalidate", "backbones", "scorer"),
     "train": ("encoder", "backbones"),
     "adapt": ("adapt",),
     "linguistics": ("annotate",),
     "weswin": ("backbones",),
+    "retrieval": ("chunk",),
 }
 
 

@@ -24,7 +24,7 @@ from speechseg.models.manifest import MANIFEST
 from speechseg.workflows.recipe import Recipe, load_recipe
 
 _log = logging.getLogger(__name__)
-_OWN_KEYS = ("train", "train_chapters", "adapt", "folds", "linguistics", "lai", "weswin")
+_OWN_KEYS = ("train", "train_chapters", "adapt", "folds", "linguistics", "lai", "weswin", "retrieval")
 """Of one recipe each, and left out of another's resolved form."""
 MODEL_FOLDER = "model"
 

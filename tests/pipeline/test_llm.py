@@ -12,7 +12,7 @@ import speechseg
 from speechseg import SpeechsegError, SpeechsegWarning
 from speechseg.pipeline.llm import LlmClient, LlmError
 from speechseg.pipeline.llm_titles import as_title
-from speechseg.settings import LlmLimits, Options
+from speechseg.settings import LlmSettings
 from tests.builders import write
 from tests.topics import CHAPTER_WORDS, TEXT
 
@@ -62,7 +62,7 @@ def titles(**options):
 
 
 def client_of(url, **limits):
-    return LlmClient(Options(llm=url, llm_model="m", llm_limits=LlmLimits(**limits)))
+    return LlmClient(LlmSettings(url=url, model="m", **limits))
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +125,7 @@ def test_calls_are_capped(server):
 def test_the_key_is_written_nowhere(server, cli, tmp_path):
     server.replies = ["First", 401, 401]
     write(tmp_path / "in/a.txt", TEXT)
-    result = cli("run", "lectures", "corpus=in", "out=out", f"llm={server.url}", "llm_model=m")
+    result = cli("run", "lectures", "corpus=in", "out=out", f"llm.url={server.url}", "llm.model=m")
     assert "status 401" in result.err
     assert KEY not in result.err
     assert [path for path in tmp_path.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()] == []

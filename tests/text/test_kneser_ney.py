@@ -1,10 +1,7 @@
-import random
-import shutil
-
 import numpy as np
 import pytest
 
-from speechseg.featurizers.sets.language_model import estimate, load
+from speechseg.featurizers.sets.language_model import load
 from speechseg.text.kneser_ney import NgramCounts, discounts
 from tests.builders import TALK_TEXT, write
 
@@ -40,19 +37,3 @@ def test_every_context_gives_a_distribution(order, context, tmp_path):
     following = {"", "unheard-of", *(word for sentence in SENTENCES for word in sentence)}
     scores = [list(model.full_scores(f"{context} {word}"))[place][0] for word in following]
     assert sum(10**score for score in scores) == pytest.approx(1, abs=1e-3)
-
-
-@pytest.mark.skipif(not shutil.which("lmplz"), reason="lmplz is not on PATH")
-def test_lmplz_gives_the_same_models(monkeypatch):
-    draw = random.Random(0)
-    words, weights = [f"w{rank}" for rank in range(1, 2000)], [1 / rank**1.3 for rank in range(1, 2000)]
-    sentences = [draw.choices(words, weights, k=draw.randint(1, 15)) for _ in range(4000)]
-
-    def scores():
-        return np.array(
-            [[model.score(" ".join(one)) for one in sentences[-100:]] for model in estimate(sentences[:-50])]
-        )
-
-    theirs = scores()
-    monkeypatch.setenv("PATH", "")
-    assert scores() == pytest.approx(theirs, abs=0.01)

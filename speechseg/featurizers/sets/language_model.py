@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import math
-import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -58,27 +56,14 @@ def _halves(dataset: Dataset, sizes: Sequence[int]) -> Flags:
 
 
 def estimate(sentences: Sequence[Sequence[str]]) -> Iterator[Any]:
-    """A model of each order: by lmplz if it is on PATH, save the unigram model, which KenLM could not load."""
-    lmplz = shutil.which("lmplz")
-    counts = NgramCounts(sentences, 1 if lmplz else max(ORDERS))
+    """A model of each order."""
+    counts = NgramCounts(sentences, max(ORDERS))
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "model.arpa")
         for order in ORDERS:
-            if lmplz and order > 1:
-                _run_lmplz(lmplz, sentences, order, path)
-            else:
-                with path.open("w", encoding="utf-8", newline="\n") as stream:
-                    stream.writelines(counts.arpa(order))
+            with path.open("w", encoding="utf-8", newline="\n") as stream:
+                stream.writelines(counts.arpa(order))
             yield load(path)
-
-
-def _run_lmplz(program: str, sentences: Sequence[Sequence[str]], order: int, path: Path) -> None:
-    flags = ["-o", str(order), "-S", "500M", "-T", str(path.parent), "--discount_fallback", "--arpa", str(path)]
-    text = "".join(" ".join(words) + "\n" for words in sentences)
-    done = subprocess.run([program, *flags], input=text.encode(), capture_output=True, check=False)
-    if done.returncode:
-        reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise SpeechsegError(program, f"it failed ({reason})", "Take it off PATH, and speechseg estimates the models.")
 
 
 def load(path: Path) -> Any:

@@ -44,9 +44,9 @@ class FindChapters(Stage):
         first_paragraphs = self._first_paragraphs(document, wording, model)
         first_sentences = [paragraph_starts[paragraph] for paragraph in first_paragraphs]
         titles, warnings = draw_titles(model, words, wording, first_sentences), list[str]()
-        if self.options.llm:
+        if self.options.llm.url:
             spans = pairwise(offsets[sentence] for sentence in (*first_sentences, -1))
-            with LlmClient(self.options, self.resources.llm_cache) as client:
+            with LlmClient(self.options.llm, self.resources.llm_cache) as client:
                 titles, warnings = write_titles(client, [words[first:stop] for first, stop in spans], titles, language)
         chapters = Chapters(dict(zip(first_paragraphs, titles, strict=True)), is_provisional=bool(warnings))
         return replace(document, chapters=chapters).with_warnings(*warnings)

@@ -23,6 +23,7 @@ from speechseg.pipeline.runner import Pipeline
 from speechseg.text.annotation import Annotator
 from speechseg.workflows.lai.fold import Fold, run_fold
 from speechseg.workflows.lai.rows import PUBLISHED, Row, plan_rows
+from speechseg.workflows.lai.significance import paired_tests
 from speechseg.workflows.lai.tables import tables
 from speechseg.workflows.pipelines import recording_stages
 from speechseg.workflows.recipe import Recipe
@@ -61,8 +62,11 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
     if "tables" not in stages:
         return workspace.finish()
     table = pd.DataFrame([_scored(row, counts.get(row)) for row in rows]).astype({"documents": "Int64"})
-    page = tables(table, _about(examples, len(folds), annotator))
-    workspace.write({"results.csv": table.to_csv(index=False, lineterminator="\n"), "tables.md": page})
+    tests = paired_tests(counts)
+    page = tables(table, tests, _about(examples, len(folds), annotator))
+    files = {"results.csv": table, "significance.csv": tests}
+    texts = {name: rows.to_csv(index=False, lineterminator="\n") for name, rows in files.items()}
+    workspace.write({**texts, "tables.md": page})
     _log.info("The results are in %s", recipe.out)
     return workspace.finish(page)
 

@@ -16,7 +16,7 @@ _CAVEAT = (
 )
 
 
-def tables(results: pd.DataFrame, about: str) -> str:
+def tables(results: pd.DataFrame, tests: pd.DataFrame, about: str) -> str:
     is_baseline = [pair in BASELINES for pair in zip(results["model"], results["features"], strict=True)]
     baselines, blstm = results[is_baseline], results[results["model"] == "blstm"]
     fused = results[results["model"].str.startswith("blstm") & results["features"].isin(FUSED)]
@@ -26,9 +26,16 @@ def tables(results: pd.DataFrame, about: str) -> str:
         "Table 3: the BLSTM on each feature set": _in_full(blstm, blstm["features"]),
         "Table 4: k-κ of each classifier, with the paper's in brackets": _side_by_side(results),
         "Table 5: fusion at each level": _in_full(fused, _names(fused)),
+        "Their conclusions, by a paired bootstrap over documents": _tested(tests),
     }
     parts = ["# Lai et al. (2016)", about, _CAVEAT, *(f"## {title}\n\n{table}" for title, table in sections.items())]
     return "\n\n".join(parts) + "\n"
+
+
+def _tested(tests: pd.DataFrame) -> str:
+    gain = "{difference:+.3f} ({low:+.3f} to {high:+.3f})"
+    rows = ([row.finding, row.better, row.worse, gain.format_map(row), figure(row.p)] for _, row in tests.iterrows())
+    return markdown_table(["their finding", "row", "against", "difference in k-κ", "p"], rows)
 
 
 def _names(rows: pd.DataFrame) -> Iterable[str]:

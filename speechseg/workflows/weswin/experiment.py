@@ -10,7 +10,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from speechseg.core.digests import digest
@@ -19,22 +18,22 @@ from speechseg.errors import SpeechsegError
 from speechseg.evaluation.splits import speaker_folds
 from speechseg.featurizers.export import escape_csv_formulas
 from speechseg.io.discovery import find_recordings, split_of
-from speechseg.models.baselines import pooled_similarity
 from speechseg.models.encoder import Encoder
 from speechseg.models.registry import ModelChoice
 from speechseg.models.runtime import thread_count
 from speechseg.models.weighting import EdgeLoss
 from speechseg.pipeline.cache import JSON, Cache
+from speechseg.pipeline.llm import LlmUnusableError, import_openai
 from speechseg.training.encoder import train_encoder
 from speechseg.training.examples import LabelledText
 from speechseg.training.gradients import one_thread_a_call
 from speechseg.training.loop import TrainingRun, begin_round, training_device
 from speechseg.workflows.corpora import labelled_documents
 from speechseg.workflows.recipe import Recipe
-from speechseg.workflows.weswin.embeddings import Embedder
+from speechseg.workflows.weswin.baselines import embedding_tiling, llm_chunker
 from speechseg.workflows.weswin.figures import figures
-from speechseg.workflows.weswin.search import best_threshold, counts_above, search
-from speechseg.workflows.weswin.tables import BASELINE, named, page, result_rows, scored
+from speechseg.workflows.weswin.search import search
+from speechseg.workflows.weswin.tables import named, page, result_rows
 from speechseg.workflows.workspace import Outcome, Workspace, corpus_root
 
 _log = logging.getLogger(__name__)
@@ -80,6 +79,8 @@ class _Splits:
 
 def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Outcome:
     root, cache = corpus_root(recipe), Cache(recipe.cache_folder, refresh)
+    if recipe.llm.url:
+        import_openai()
     splits = _Splits.read(root, recipe)
     workspace = Workspace.open(recipe, root)
     about = f"{len(splits.train)} documents to train, {len(splits.dev)} for dev and {len(splits.test)} for test."
@@ -97,16 +98,27 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
     results = pd.DataFrame([row for name, own in found.items() for row in result_rows(name, own["tested"])])
     edge_losses = {name: EdgeLoss(**own["edge_loss"]) for name, own in found.items()}
     files: dict[str, str | bytes] = {**figures(results, edge_losses)}
+    baselines, succeeded = [], True
     if embedder := recipe.weswin.embedder:
-        baseline = _kept(cache, [embedder, splits.scoring_key], partial(_embedding_tiling, embedder, splits, recipe))
-        results = pd.DataFrame([*results.to_dict("records"), baseline])
+        tiling = partial(embedding_tiling, embedder, splits.dev, splits.test, training_device(recipe.train.device))
+        baselines.append(_kept(cache, [embedder, splits.scoring_key], tiling))
+    if recipe.llm.url:
+        try:
+            row, tally = llm_chunker(recipe.llm, splits.test, recipe.cache_folder)
+        except LlmUnusableError as error:
+            _log.error("The LLM chunker is left out, as %s. The same command goes on from the cached answers.", error)
+            succeeded = False
+        else:
+            baselines.append(row)
+            about += f" The LLM chunker asks {recipe.llm.model}: {tally}."
+    results = pd.DataFrame([*results.to_dict("records"), *baselines])
     trials = pd.DataFrame([{"model": name, **named(trial)} for name, own in found.items() for trial in own["trials"]])
     for name, table in (("results.csv", results), ("search.csv", trials)):
         files[name] = escape_csv_formulas(table.convert_dtypes()).to_csv(index=False, lineterminator="\n")
     files["tables.md"] = tables = page(results, about)
     workspace.write(files)
     _log.info("The results are in %s", recipe.out)
-    return workspace.finish(tables)
+    return workspace.finish(tables)._replace(succeeded=succeeded)
 
 
 def _kept(cache: Cache, key: object, compute: Callable[[], dict[str, Any]]) -> Any:
@@ -137,11 +149,3 @@ def _encoders(recipe: Recipe, splits: _Splits, cache: Cache) -> Iterator[tuple[s
             before = folder
         _log.info("%s: trained for %d steps", name, trained.steps)
         yield trained.encoder.manifest.base, [folder.name, trained.steps], trained.encoder
-
-
-def _embedding_tiling(name: str, splits: _Splits, recipe: Recipe) -> dict[str, Any]:
-    embed = Embedder(name, training_device(recipe.train.device))
-    dev, test = ([1 - pooled_similarity(embed(text.sentences)) for text in part] for part in (splits.dev, splits.test))
-    threshold, f1 = best_threshold(splits.dev, dev, np.quantile(np.concatenate(dev), np.linspace(0.3, 0.98, 35)))
-    scores = scored(counts_above(splits.test, test, threshold))
-    return {"model": BASELINE, "threshold": round(threshold, 3), "dev_f1": f1, "chosen": True, **scores}

@@ -10,8 +10,6 @@ import pandas as pd
 from speechseg.evaluation.metrics import Counts, gain, report
 from speechseg.evaluation.tables import figure, markdown_table
 
-BASELINE = "embedding TextTiling"
-
 
 def named(trial: dict[str, Any]) -> dict[str, Any]:
     rest = {key: value for key, value in trial.items() if key not in ("stride", "counts")}
@@ -43,7 +41,8 @@ def page(results: pd.DataFrame, about: str) -> str:
 
     def cells(row: pd.Series[Any]) -> list[str]:
         ramp = figure(row["k"], 0)
-        windows = f"{row['partition']}, {row['weighting']}{ramp and f', k = {ramp}'}" * (row["model"] != BASELINE)
+        windows = "" if pd.isna(row["partition"]) else f"{row['partition']}, {row['weighting']}"
+        windows += f", k = {ramp}" if ramp else ""
         gained = figure(row["f1_gain"]) and "{f1_gain:+.3f} ({f1_gain_low:+.3f} to {f1_gain_high:+.3f})".format_map(row)
         scores = [figure(row["f1"]), "{f1_low:.3f} to {f1_high:.3f}".format_map(row)]
         scores += [figure(row[name]) for name in ("precision", "recall", "k_kappa")]
@@ -53,6 +52,6 @@ def page(results: pd.DataFrame, about: str) -> str:
         "Settings are chosen on dev and scored on test, with 95% intervals by a bootstrap over documents. The gain of a"
         " uniform row is over SP, and that of a weighted row over the uniform one of its stride."
     )
-    chosen, every = table(results[results["chosen"]]), table(results[results["model"] != BASELINE])
+    chosen, every = table(results[results["chosen"]]), table(results[results["partition"].notna()])
     parts = ["# Abbasi et al.", f"{about} {method}", "## Chosen on dev", chosen, "## Each stride and weighting", every]
     return "\n\n".join(parts) + "\n"

@@ -1,4 +1,4 @@
-"""Sentence embeddings, for the baselines that compare them."""
+"""Sentence embeddings, for retrieval and for the baselines that compare them."""
 
 from __future__ import annotations
 
@@ -11,13 +11,14 @@ from speechseg.core.arrays import Floats
 from speechseg.training.network import load_backbone
 
 _BATCH = 16
-_MAX_TOKENS = 256
+_MAX_TOKENS = 512
 
 
 class Embedder:
     """The mean of a sentence's token states, at unit length, as sentence-transformers computes it."""
 
     def __init__(self, name: str, device: str = "cpu") -> None:
+        self.name = name
         model, self._tokenizer = load_backbone(name)
         self._model = model.to(device).eval()
 
