@@ -7,7 +7,16 @@ import re
 from typing import Annotated, Any, Literal, TypeVar, get_args
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from speechseg.errors import SpeechsegError, suggestion
 
@@ -40,8 +49,8 @@ class Settings(BaseModel):
 
 
 class WindowSettings(Settings):
-    stride: int | None = Field(default=6, ge=1)
-    """The k of SS-k, in sentences; None is SP, a single prediction for each sentence."""
+    stride: PositiveInt | Literal["auto"] | None = "auto"
+    """The k of SS-k, in sentences. None is SP, a single prediction for each sentence; "auto" is the model's own."""
     weighting: Literal["uniform", "linear", "polynomial", "loss"] = "polynomial"
     k: int = Field(default=5, ge=1)
     p: float = Field(default=2, gt=0)

@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from speechseg.cli import main
 from tests.builders import TALK
 from tests.corpora import write_corpus
+from tests.llm_stub import KEY, serving
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -48,6 +49,14 @@ def without_stanza_models(monkeypatch, tmp_path):
     """Whatever this computer has in Stanza's own folder."""
     if find_spec("stanza"):
         monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(tmp_path / "no models"))
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with serving() as stub:
+        yield stub
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.io.writers import WRITERS, format_names
 from speechseg.io.writers.extras import Extras
+from speechseg.models.chapters.topics import topic_changes
 from speechseg.models.registry import ModelChoice
 from speechseg.settings import Options
 from speechseg.text.chunking import TokenLimits, make_chunks
@@ -82,7 +83,7 @@ def chunks(
     *,
     count_tokens: Callable[[str], int] | None = None,
 ) -> list[Chunk]:
-    """Passages for retrieval. Long paragraphs are split and short ones merged, at the likeliest breaks.
+    """Passages for retrieval. Long paragraphs are split and short ones merged, where the topic most likely changes.
 
     Args:
         transcript: What `paragraph` gave.
@@ -101,7 +102,7 @@ def chunks(
         return make_chunks(transcript)
     count = count_tokens or ModelChoice().for_language(transcript.language).encoder.count_tokens
     shortest = (options.max_tokens or 0) // 2 if options.min_tokens is None else options.min_tokens
-    return make_chunks(transcript, TokenLimits(count, options.max_tokens, shortest))
+    return make_chunks(transcript, TokenLimits(count, options.max_tokens, shortest, topic_changes))
 
 
 def _content(transcript: Transcript, format: str, options: Options) -> str | bytes:

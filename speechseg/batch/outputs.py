@@ -19,6 +19,7 @@ from speechseg.io.ledger import STATE_FOLDER
 from speechseg.io.output_folder import Kept, OutputFolder
 from speechseg.io.writers import WRITERS
 from speechseg.io.writers.extras import Extras
+from speechseg.models.chapters.topics import topic_changes
 from speechseg.pipeline.assemble import assemble
 from speechseg.pipeline.runner import Pipeline
 from speechseg.pipeline.stages.align import can_align
@@ -52,7 +53,7 @@ def extras_for(document: Document, pipeline: Pipeline) -> Extras:
     options, limits = pipeline.options, None
     if options.max_tokens or options.min_tokens:
         encoder = pipeline.resources.models.for_language(document.language).encoder
-        limits = TokenLimits(encoder.count_tokens, options.max_tokens, options.min_tokens)
+        limits = TokenLimits(encoder.count_tokens, options.max_tokens, options.min_tokens, topic_changes)
     return Extras(options.timestamps, limits, document.explanation, options.link, options.cues)
 
 

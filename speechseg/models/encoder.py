@@ -18,12 +18,13 @@ from speechseg.models.manifest import ENCODER_GRAPH, TOKENIZER, EncoderManifest
 from speechseg.models.runtime import damaged_model, map_in_threads, open_graph
 from speechseg.models.tokens import tokenise
 from speechseg.models.weighting import position_weights
-from speechseg.models.windows import Tokens, Window, pack, plan_windows
+from speechseg.models.windows import Overlap, Stride, Tokens, Window, pack, plan_windows
 from speechseg.settings import WindowSettings
 from speechseg.text.nonspeech import spoken_text
 
 Graph: TypeAlias = Callable[[Mapping[str, Integers]], Sequence[Floats]]
 """From a packed batch of windows to its logits, its states and, since version 2, its tags."""
+_VERSION1_STRIDE = 6
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Encoder:
     def count_tokens(self, text: str) -> int:
         return len(tokenise(self.tokenizer, [text], sys.maxsize)[0])
 
-    def plan(self, tokens: Sequence[Tokens], stride: int | None) -> list[Window]:
+    def plan(self, tokens: Sequence[Tokens], stride: Stride) -> list[Window]:
         return plan_windows(list(map(len, tokens)), self.manifest.window_tokens, stride)
 
     def forward(self, tokens: Sequence[Tokens], window: Window) -> Encoded:
@@ -56,12 +57,17 @@ class Encoder:
         logits, states, *_ = self.graph(pack([tokens[window.start : window.stop]], self.manifest.special))
         return Encoded(logits[0, : window.scored], states[0, : window.scored])
 
-    def forward_windows(self, sentences: Sequence[str], stride: int | None) -> list[tuple[Window, Encoded]]:
+    def forward_windows(self, sentences: Sequence[str], stride: Stride) -> list[tuple[Window, Encoded]]:
         tokens = self.tokenise(sentences)
         return map_in_threads(lambda window: (window, self.forward(tokens, window)), self.plan(tokens, stride))
 
     def encode(self, sentences: Sequence[str], settings: WindowSettings) -> Encoded:
-        return self.combine(self.forward_windows(sentences, settings.stride), settings)
+        return self.combine(self.forward_windows(sentences, self.stride(settings)), settings)
+
+    def stride(self, settings: WindowSettings) -> Stride:
+        if settings.stride != "auto":
+            return settings.stride
+        return _VERSION1_STRIDE if self.manifest.overlap is None else Overlap(self.manifest.overlap)
 
     def combine(self, outputs: Sequence[tuple[Window, Encoded]], settings: WindowSettings) -> Encoded:
         """The weighted mean, over windows, of each sentence's probability and state."""

@@ -43,6 +43,8 @@ class EncoderManifest(_Part):
     sentence_tokens: int = Field(ge=1)
     special: SpecialTokens
     edge_loss: EdgeLoss = EdgeLoss((), ())
+    overlap: float | None = Field(default=None, ge=0, lt=1)
+    """The share of each window that the next reads again. Version 1 models have a fixed stride instead."""
 
     @model_validator(mode="after")
     def _two_sentences_fit(self) -> EncoderManifest:

@@ -30,6 +30,16 @@ class Window:
     scored: int
 
 
+@dataclass(frozen=True)
+class Overlap:
+    """A stride that follows the sentences' lengths: about this share of a window's scored tokens is read again."""
+
+    share: float
+
+
+Stride: TypeAlias = int | Overlap | None
+
+
 def shorten(tokens: Tokens, limit: int) -> list[int]:
     """Drop the middle of a long sentence: both of its ends bear on a paragraph break."""
     if len(tokens) <= limit:
@@ -38,11 +48,11 @@ def shorten(tokens: Tokens, limit: int) -> list[int]:
     return [*tokens[:head], *tokens[len(tokens) - (limit - head) :]]
 
 
-def plan_windows(lengths: Sequence[int], capacity: int, stride: int | None = None) -> list[Window]:
+def plan_windows(lengths: Sequence[int], capacity: int, stride: Stride = None) -> list[Window]:
     """Cover sentences of these token counts with windows of at most `capacity` tokens.
 
     Without a stride this is the paper's SP, also used in training: windows share one sentence.
-    With one it is SS-k. A window's last sentence is only context, unless it ends the document.
+    With a number it is SS-k. A window's last sentence is only context, unless it ends the document.
     """
     windows: list[Window] = []
     start = 0
@@ -57,8 +67,17 @@ def plan_windows(lengths: Sequence[int], capacity: int, stride: int | None = Non
         if scored < 1:
             raise ValueError(f"a window of {capacity} tokens cannot hold two sentences")
         windows.append(Window(start, stop, scored))
-        start += scored if stride is None else max(1, min(stride, scored - 1))
+        start += _step(lengths[start : start + scored], stride)
     return windows
+
+
+def _step(scored: Sequence[int], stride: Stride) -> int:
+    if stride is None:
+        return len(scored)
+    if isinstance(stride, Overlap):
+        reached = np.cumsum(np.add(scored, 1))
+        stride = 1 + int(np.abs(reached - (1 - stride.share) * reached[-1]).argmin())
+    return max(1, min(stride, len(scored) - 1))
 
 
 def pack(windows: Sequence[Sequence[Tokens]], special: SpecialTokens) -> dict[str, NDArray[np.int64]]:

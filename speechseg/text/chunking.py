@@ -1,27 +1,38 @@
-"""Passages of a bounded size for retrieval, cut at the likeliest breaks."""
+"""Passages of a bounded size for retrieval, cut where the topic most likely changes."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from speechseg.core.arrays import Floats
 from speechseg.core.transcript import Chunk, Paragraph, Sentence, Transcript
 
-# A cut inside a paragraph costs more than any probability earns, and a short chunk more than many such cuts.
-_INSIDE_PARAGRAPH, _INSIDE_SENTENCE, _TOO_SHORT = 1.0, 3.0, 100.0
+# What these cost, in logits. A short chunk costs more than many bad cuts.
+_INSIDE_PARAGRAPH, _INSIDE_SENTENCE, _TOO_SHORT = 3.0, 30.0, 1000.0
+# A search favours short chunks over better ones, so sizes are kept even: a tenth off the usual costs 0.25 logits.
+_UNEVEN = 25.0
 _EVERY_BREAK = 0.01
 
 
 @dataclass(frozen=True)
 class TokenLimits:
     count: Callable[[str], int]
-    max_tokens: int | None = None
-    min_tokens: int | None = None
-    topic_changes: Callable[[Transcript, float], Floats] | None = None
-    """Given a chunk's usual tokens, a logit for each gap between sentences. Merging needs it."""
+    max_tokens: int | None
+    min_tokens: int | None
+    topic_changes: Callable[[Transcript, float], Floats]
+    """Given a chunk's usual tokens, a logit for each gap between sentences."""
+
+    @property
+    def usual_tokens(self) -> float:
+        """Of merged chunks."""
+        shortest = self.min_tokens or 1
+        return (shortest + (self.max_tokens or 2 * shortest)) / 2
 
 
 class _Piece(NamedTuple):
@@ -37,11 +48,11 @@ class _Piece(NamedTuple):
 def make_chunks(transcript: Transcript, limits: TokenLimits | None = None) -> list[Chunk]:
     """A chunk a paragraph, but for those that the limits split or merge."""
     if not transcript.chapters:
-        return _chunks(transcript.paragraphs, 0, limits)
+        return _chunks(transcript, 0, limits)
     return [
         replace(chunk, chapter=chapter.title)
         for chapter in transcript.chapters
-        for chunk in _chunks(chapter.paragraphs, chapter.first_paragraph, limits)
+        for chunk in _chunks(replace(transcript, paragraphs=chapter.paragraphs), chapter.first_paragraph, limits)
     ]
 
 
@@ -52,13 +63,13 @@ def chunks_between(transcript: Transcript, first_sentences: Sequence[int]) -> li
     return [_merged(pieces[first:stop]) for first, stop in pairwise([*first_sentences, len(pieces)])]
 
 
-def _chunks(paragraphs: Sequence[Paragraph], first_number: int, limits: TokenLimits | None) -> list[Chunk]:
+def _chunks(transcript: Transcript, first_number: int, limits: TokenLimits | None) -> list[Chunk]:
     if limits and limits.min_tokens:
-        pieces = list(_pieces(paragraphs, first_number, limits))
+        pieces = list(_pieces(transcript, first_number, limits))
         return [_merged(pieces[first:stop]) for first, stop in pairwise(_best_cuts(pieces, limits))]
     return [
         Chunk(part.text, part.start, part.end, part.speaker, number, words=part.words)
-        for number, paragraph in enumerate(paragraphs, first_number)
+        for number, paragraph in enumerate(transcript.paragraphs, first_number)
         for part in _within(paragraph, limits)
     ]
 
@@ -90,15 +101,24 @@ def _halves(sentences: Sequence[Sentence]) -> list[tuple[Sentence, ...]]:
     return [tuple(sentences[:best]), tuple(sentences[best:])]
 
 
-def _pieces(paragraphs: Sequence[Paragraph], first_number: int, limits: TokenLimits) -> Iterator[_Piece]:
-    for number, paragraph in enumerate(paragraphs, first_number):
-        for sentence in paragraph.sentences:
-            score = (sentence.break_probability or 0) + _EVERY_BREAK
-            score -= 0 if sentence is paragraph.sentences[-1] else _INSIDE_PARAGRAPH + _EVERY_BREAK
+def _pieces(transcript: Transcript, first_number: int, limits: TokenLimits) -> Iterator[_Piece]:
+    scores = iter(_cut_scores(transcript, limits))
+    for number, paragraph in enumerate(transcript.paragraphs, first_number):
+        for sentence, score in zip(paragraph.sentences, scores, strict=False):
             parts = list(_within(Paragraph((sentence,)), limits))
             for part in parts:
                 own_score = score if part is parts[-1] else -_INSIDE_SENTENCE
                 yield _Piece(part.sentences[0], number, limits.count(part.text), own_score)
+
+
+def _cut_scores(transcript: Transcript, limits: TokenLimits) -> list[float]:
+    """For each sentence. Only the best few are positive: as many as would make chunks of the usual size."""
+    is_inside = [one is not own.sentences[-1] for own in transcript.paragraphs for one in own.sentences][:-1]
+    if not is_inside:
+        return [0.0]
+    logits = limits.topic_changes(transcript, limits.usual_tokens) - _INSIDE_PARAGRAPH * np.array(is_inside)
+    wanted = min(limits.count(transcript.text) / limits.usual_tokens / len(logits), 1)
+    return [*np.maximum(logits - np.quantile(logits, 1 - wanted), -_INSIDE_SENTENCE / 2).tolist(), 0.0]
 
 
 def _best_cuts(pieces: Sequence[_Piece], limits: TokenLimits) -> list[int]:
@@ -122,8 +142,9 @@ def _best_cuts(pieces: Sequence[_Piece], limits: TokenLimits) -> list[int]:
                 tokens += sizes[speakers[first]] + labels[stop - 1] - labels[first]
             if tokens > longest and candidates:
                 break
-            shortfall = _TOO_SHORT * (2 - tokens / shortest) if tokens < shortest else 0
-            candidates.append((best[first][0] + pieces[stop - 1].cut_score - shortfall, first))
+            cost = _UNEVEN * math.log(max(tokens, 1) / limits.usual_tokens) ** 2
+            cost += _TOO_SHORT * (2 - tokens / shortest) if tokens < shortest else 0
+            candidates.append((best[first][0] + pieces[stop - 1].cut_score - cost, first))
         best.append(max(candidates))
     cuts = [len(pieces)]
     while cuts[-1]:

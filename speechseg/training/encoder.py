@@ -27,6 +27,7 @@ from speechseg.training.warm_start import load_exported_weights
 
 _TAG_WEIGHT = 0.3
 _EDGE_LOSS_STRIDE = 4
+_OVERLAP = 0.3
 
 
 class Trained(NamedTuple):
@@ -64,6 +65,7 @@ def train_encoder(
         window_tokens=window_tokens,
         sentence_tokens=settings.sentence_tokens,
         special=network.special,
+        overlap=_OVERLAP,
     )
     return Trained(network, Encoder(network.as_graph, tokenizer, manifest), steps)
 

@@ -10,7 +10,7 @@ import torch
 from speechseg.core.arrays import Floats
 from speechseg.training.network import load_backbone
 
-_BATCH = 16
+_TOKENS_PER_BATCH = 768
 _MAX_TOKENS = 512
 
 
@@ -24,14 +24,16 @@ class Embedder:
 
     @torch.no_grad()
     def __call__(self, sentences: Sequence[str]) -> Floats:
-        vectors = np.zeros((len(sentences), self._model.config.hidden_size), np.float32)
         most = min(_MAX_TOKENS, self._model.config.max_position_embeddings - 2)
-        by_length = np.argsort(list(map(len, sentences)), kind="stable")
-        for first in range(0, len(sentences), _BATCH):
-            rows = by_length[first : first + _BATCH]
-            inputs = self._tokenizer(
-                [sentences[row] for row in rows], padding=True, truncation=True, max_length=most, return_tensors="pt"
-            ).to(self._model.device)
+        distinct = list(dict.fromkeys(sentences))
+        ids = self._tokenizer(distinct, truncation=True, max_length=most).input_ids
+        encoded = dict(zip(distinct, ids, strict=True))
+        waiting, vectors = sorted(distinct, key=lambda sentence: -len(encoded[sentence])), {}
+        while waiting:
+            size = max(1, _TOKENS_PER_BATCH // len(encoded[waiting[0]]))
+            batch, waiting = waiting[:size], waiting[size:]
+            inputs = self._tokenizer.pad({"input_ids": [encoded[one] for one in batch]}, return_tensors="pt")
+            inputs = inputs.to(self._model.device)
             totals = (self._model(**inputs).last_hidden_state * inputs["attention_mask"][..., None]).sum(1)
-            vectors[rows] = torch.nn.functional.normalize(totals).cpu().numpy()
-        return vectors
+            vectors |= zip(batch, torch.nn.functional.normalize(totals).cpu().numpy(), strict=True)
+        return np.array([vectors[sentence] for sentence in sentences])

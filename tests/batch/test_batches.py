@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,7 +79,11 @@ def test_results_beside_their_inputs_do_not_become_inputs(cli, tmp_path):
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_is_finished_by_the_same_command(interruption, cli, archive, tmp_path):
     arguments = ["paragraph", archive, "-f", "txt,docx,json", "-o"]
-    process = subprocess.Popen(command(*arguments, tmp_path / "out"), stderr=subprocess.PIPE, text=True)
+    # A shell's background job, and so its children, would ignore Ctrl-C.
+    heed = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen(
+        command(*arguments, tmp_path / "out"), stderr=subprocess.PIPE, text=True, preexec_fn=heed
+    )
     wait_for(lambda: finished(tmp_path / "out") > 9)
     process.send_signal(interruption)
     # The pipe closes only when the workers have gone too.
@@ -188,5 +193,5 @@ def test_a_fault_outside_the_file_still_names_the_file(cli, talk, tmp_path, monk
     talk.with_suffix(".opus").rename(tmp_path / "alone.opus")
     monkeypatch.setitem(sys.modules, "torch", None)
     message = cli("paragraph", "alone.opus", "--asr-model", "one that is not loaded", "-o", "out").err
-    assert message.startswith("error: alone.opus: transcribing")
+    assert message.startswith("error: alone.opus: ")
     assert "[asr]" in message

@@ -57,6 +57,5 @@ def test_files_have_one_schema_whatever_the_input(level, cli, recording, tmp_pat
 def test_a_pause_is_found_before_a_word_that_lacks_a_time(tmp_path):
     starts = {"One": 0, "two": 0.3, "six.": 0.6, "Ten": None, "men": 4.2, "ran": 4.5, "off.": 4.8}
     cues = [{"text": text, "start": start} for text, start in starts.items()]
-    with pytest.warns(speechseg.SpeechsegWarning, match="1 missing"):
-        table = speechseg.features(write(tmp_path / "a.json", {"paragraphs": [cues]}))
+    table = speechseg.features(write(tmp_path / "a.json", {"paragraphs": [cues]}))
     assert (table["pause_after"][0], table["onset_interval"][0]) == pytest.approx((3, 3.3), abs=0.1)

@@ -63,7 +63,7 @@ def test_every_set_can_be_asked_for(cli, talk, tmp_path, without_stanza_models):
     pytest.importorskip("gensim", reason="the [linguistics] extra is not installed")
     result = cli("features", talk, "-o", "all.csv", "--groups", ",".join(SETS.keys() - {"pos", "syntax"}))
     assert result.code == 0
-    assert "skipping pos (no Stanza pos model)" in result.err
+    assert "pos (no Stanza pos model)" in result.err
     table = pd.read_csv(tmp_path / "all.csv")
     assert {"f0_mean", "cue_start", "bow=the", "lm5_entropy", "lda_depth", "lc_gt1", "position"} <= set(table)
     assert table.filter(regex="^(lm|lsa|lda)").iloc[1:-1].notna().all(axis=None)

@@ -55,8 +55,9 @@ def test_captions_have_a_cue_for_each_paragraph(tmp_path):
         .read_text()
         .startswith("WEBVTT\n\n00:00:01.000 --> 00:00:02.500\nHost: Hello there.\n\n")
     )
+    assert "<script>" not in (tmp_path / "a.vtt").read_text()
+    assert "&lt;" not in (tmp_path / "a.srt").read_text()
     for name in ("a.srt", "a.vtt"):
-        assert "<script>" not in (tmp_path / name).read_text()
         assert said(load(tmp_path / name)).endswith(HOSTILE)
 
 

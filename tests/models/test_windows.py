@@ -12,10 +12,11 @@ from speechseg.models.registry import BUNDLED, load_model
 from speechseg.models.runtime import in_background
 from speechseg.models.tokens import tokenise
 from speechseg.models.weighting import EdgeLoss, position_weights
-from speechseg.models.windows import SpecialTokens, Window, pack, plan_windows, shorten
+from speechseg.models.windows import Overlap, SpecialTokens, Window, pack, plan_windows, shorten
 from speechseg.settings import WindowSettings
 
 NO_LOSS = EdgeLoss((), ())
+STRIDES = st.none() | st.integers(1, 8) | st.builds(Overlap, st.floats(0, 0.9))
 
 
 def test_single_prediction_windows_share_one_sentence():
@@ -27,7 +28,12 @@ def test_a_stride_moves_on_by_sentences_and_never_past_the_last_scored():
     assert [window.start for window in plan_windows([4] * 9, 27, stride=50)] == [0, 3, 6]
 
 
-@given(st.lists(st.integers(0, 10), min_size=1, max_size=40), st.integers(24, 60), st.none() | st.integers(1, 8))
+def test_an_overlap_moves_on_by_tokens():
+    # The first window scores 30 tokens in six sentences, and 21 of them lie in its first three.
+    assert plan_windows([6, 6, 6, 2, 2, 2, 2, 6, 6], 35, Overlap(0.3))[1].start == 3
+
+
+@given(st.lists(st.integers(0, 10), min_size=1, max_size=40), st.integers(24, 60), STRIDES)
 def test_every_sentence_is_scored_within_the_capacity(lengths, capacity, stride):
     windows = plan_windows(lengths, capacity, stride)
     scored = [index for window in windows for index in range(window.start, window.start + window.scored)]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import speechseg
 from speechseg import Word
+from speechseg.models.chapters.topics import topic_changes
 from tests.builders import TALK_TEXT, write
 from tests.topics import CHAPTER_WORDS, SENTENCES, TEXT, timed_topics, topic_texts, topic_words
 
@@ -40,14 +41,15 @@ def test_chapter_words_sets_the_mean_length(count):
 
 
 @pytest.mark.parametrize("cue", ["pause", "speaker"])
-def test_a_long_pause_or_a_new_speaker_opens_a_chapter_where_the_words_do_not_tell(cue):
+def test_a_long_pause_or_a_new_speaker_marks_a_topic_where_the_words_do_not_tell(cue):
     words = []
     for sentence in range(40):
         is_late = sentence >= 14
         start, speaker = 3 * sentence + 60 * (cue == "pause" and is_late), "AB"[is_late] if cue == "speaker" else None
         texts = enumerate(["The", "tide", "is", "rising", "slowly", "tonight."])
         words += [Word(text, start + at / 2, start + at / 2 + 0.4, speaker) for at, text in texts]
-    assert first_sentences(speechseg.paragraph(words, chapter_words=120, max_words=1)) == [0, 14]
+    transcript = speechseg.paragraph(words, chapter_words=120, max_words=1)
+    assert topic_changes(transcript, 80).argmax() == 13
 
 
 @pytest.mark.filterwarnings("ignore::speechseg.SpeechsegWarning")

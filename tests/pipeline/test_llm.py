@@ -1,9 +1,6 @@
 """The client against a stub server on this computer. It shows how faults are met, and nothing about real models."""
 
-import json
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from markdown_it import MarkdownIt
@@ -14,46 +11,10 @@ from speechseg.pipeline.llm import LlmClient, LlmError
 from speechseg.pipeline.llm_titles import as_title
 from speechseg.settings import LlmSettings
 from tests.builders import write
+from tests.llm_stub import HANG, KEY
 from tests.topics import CHAPTER_WORDS, TEXT
 
 pytest.importorskip("openai", reason="the [llm] extra is not installed")
-KEY = "sk-made-up-for-this-test"
-HANG = object()
-
-
-class Stub(BaseHTTPRequestHandler):
-    """Gives the server's `replies` in turn: a title, a status, raw bytes, or nothing. Then it numbers its titles."""
-
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append({**body, "key": self.headers["Authorization"]})
-        reply = self.server.replies.pop(0) if self.server.replies else f"Title {len(self.server.requests)}"
-        if reply is HANG:
-            self.server.is_over.wait(10)
-            return
-        self.send_response(reply if isinstance(reply, int) else 200)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("retry-after-ms", "1")
-        self.end_headers()
-        error = {"error": {"message": self.headers["Authorization"], "param": "max_tokens"}}
-        content = error if isinstance(reply, int) else {"choices": [{"message": {"content": reply}}]}
-        self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(content).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Stub) as stub:
-        stub.requests, stub.replies, stub.is_over = [], [], threading.Event()
-        stub.url = f"http://127.0.0.1:{stub.server_port}/v1"
-        threading.Thread(target=stub.serve_forever, args=(0.01,)).start()
-        yield stub
-        stub.is_over.set()
-        stub.shutdown()
 
 
 def titles(**options):
@@ -152,12 +113,18 @@ def test_a_title_is_text_whatever_comes_back(server):
     [
         '"Rye bread."',
         "**Title:** Rye bread",
-        "<think>\nHm.\n</think>\n## Rye bread",
+        "## Rye bread",
         "Here is one:\n\n*Rye bread*\nOK?",
     ],
 )
 def test_what_a_model_puts_around_a_title_goes(answer):
     assert as_title(answer) == "Rye bread"
+
+
+def test_a_models_thoughts_are_no_answer(server):
+    server.replies = ["<think>\nHm.\n</think>\nRye bread"]
+    with client_of(server.url) as client:
+        assert client.ask("", "", 9) == "Rye bread"
 
 
 def test_an_address_needs_a_model():

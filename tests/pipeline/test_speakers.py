@@ -44,7 +44,7 @@ def test_a_murmur_under_a_sentence_does_not_take_it(tmp_path):
 
 
 def test_without_punctuation_a_lasting_change_of_voice_cuts_a_sentence(tmp_path):
-    bare = [("A", "and then we put the loaf into the"), ("B", "oven which has to be very hot by now")]
+    bare = [("Ann", "and then we put the loaf into the"), ("Bo", "oven which has to be very hot by now")]
     assert turns_of(speechseg.paragraph(recording(tmp_path, bare))) == bare
 
 

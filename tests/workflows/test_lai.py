@@ -49,6 +49,10 @@ def test_the_recipe_finds_what_marks_the_paragraphs(cli, talks, tmp_path, withou
     assert rows["note"]["svm", "pos"] == "skipped: no Stanza pos model"
     assert rows["note"]["blstm", "lex.all+prosody"] == "without lc.entity, pos, trees"
     assert (tmp_path / "out/tables.md").read_text(encoding="utf-8").count("\n## Table ") == 4
+    tests = pd.read_csv(tmp_path / "out/significance.csv").set_index(["better", "worse"])
+    cue_words = tests.loc["blstm cw", "blstm lex.coh"]
+    assert cue_words["difference"] == pytest.approx(kappa["blstm", "cw"] - kappa["blstm", "lex.coh"], abs=2e-4)
+    assert cue_words["p"] < 0.01
     assert cli("run", tmp_path / "out/recipe.resolved.yaml").out == result.out
 
 

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pandas as pd
 import pytest
@@ -46,3 +47,12 @@ def test_without_backbones_the_bundled_encoder_is_searched(cli, wiki):
     assert result.code == 0
     assert "| all-MiniLM-L6-v2 (int8) | SS-6, loss, k = " in result.out
     assert "too few documents" in cli("run", "weswin", f"corpus={wiki}", "limit=2").err
+
+
+def test_the_llm_chunker_joins_the_table(cli, wiki, server, tmp_path):
+    pytest.importorskip("openai", reason="the [llm] extra is not installed")
+    server.answer = lambda request: ", ".join(re.findall(r"\[(\d+)\] Now", request))
+    settings = ["limit=4", "weswin.strides=6", "weswin.embedder=null", f"llm.url={server.url}", "llm.model=m"]
+    result = cli("run", "weswin", f"corpus={wiki}", *settings)
+    assert "0 malformed answers" in result.out
+    assert pd.read_csv(tmp_path / "runs/weswin/results.csv").set_index("model")["f1"]["LLM chunker"] == 1

@@ -18,6 +18,7 @@ _OVERRIDE = re.compile(rf"\{{(?:\\(?:{_CODE}))+\}}")
 _ESCAPE = re.compile(r"(?<![\\:])\\(?:N|h(?![a-z]))")
 _ESCAPE_BETWEEN_CLAUSES = re.compile(r"[.,?!]\\N[A-Z-]")
 _ENTITY = re.compile(r"&(?:#\w{1,7}|\w{2,8});")
+WORD_JOINER = "\u2060"
 _DIRECTION_MARKS = "\u200e\u200f"
 
 
@@ -40,7 +41,8 @@ class Markup:
         if self.has_escapes:
             text = _OVERRIDE.sub("", text)
             text = _ESCAPE.sub(" ", text) if ":\\" not in text else text
-        return unescaped(text)
+        # The SRT writer puts it inside what would look like markup.
+        return unescaped(text).replace(WORD_JOINER, "")
 
     def _unless_tag(self, match: re.Match[str]) -> str:
         is_closing, name, attributes = match[1], match[2], match[3] or ""

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from speechseg.core.transcript import Transcript
+from speechseg.io.readers.markup import WORD_JOINER
 from speechseg.io.writers.blocks import blocks
 from speechseg.io.writers.clock import clock, require_times
 from speechseg.io.writers.extras import Extras
@@ -17,7 +18,6 @@ _SHORTEST_CUE = 0.001
 _VTT_MARKUP = re.compile(r"[<>&]|\{(?=\\)|\\(?=[NnHh])")
 # SRT has no escapes. An invisible word joiner after these keeps a player from obeying them.
 _SRT_MARKUP = re.compile(r"<(?=/?(?i:[bius]|br|font)[\s/>])|\{(?=\\)|\\(?=[Nnh])|(?<=\d )--(?=>)|&(?=#?\w+;)")
-_WORD_JOINER = "\u2060"
 
 
 def write_vtt(transcript: Transcript, extras: Extras) -> str:
@@ -52,4 +52,4 @@ def _entity(match: re.Match[str]) -> str:
 
 
 def _disarmed(match: re.Match[str]) -> str:
-    return match[0] + _WORD_JOINER
+    return match[0] + WORD_JOINER

@@ -77,7 +77,9 @@ class _Layout:
             options: list[tuple[float, int, int]] = []
             for first in reversed(range(stop)):
                 lines = self._lines(first, stop)
-                if lines is None or (options and self.ends[stop - 1] - self.starts[first] > MAX_SECONDS):
+                # One word that lasts too long is cut short, and keeps its label.
+                is_several = self.starts[first] < self.starts[stop - 1]
+                if lines is None or (is_several and self.ends[stop - 1] - self.starts[first] > MAX_SECONDS):
                     break
                 shortness = _TOO_SHORT * max(0, 1 - self._width(first, stop) / _SHORT_WIDTH)
                 cost = _CUE_COST + self.costs[stop - 1] + shortness + lines[0]

@@ -85,7 +85,8 @@ class _Turns:
         overlaps = np.minimum(ends, end) - np.maximum(starts, start)
         # A turn that lies within the span is likelier its own than a long one that jitter or crosstalk lays over it.
         is_within = (starts >= start - _JITTER) & (ends <= end + _JITTER)
-        scores = np.bincount(self.owners[near], overlaps.clip(min=0) + is_within * (ends - starts).clip(max=length))
+        scores = np.bincount(self.owners[near], overlaps.clip(min=0)).clip(max=length)
+        scores += np.bincount(self.owners[near], is_within * (ends - starts).clip(_JITTER, length))
         return str(self.speakers[scores.argmax() if scores.any() else self.owners[near][overlaps.argmax()]])
 
 

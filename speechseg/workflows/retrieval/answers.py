@@ -86,9 +86,10 @@ class _BertScore:
     def __init__(self, settings: RetrievalSettings) -> None:
         from bert_score import BERTScorer
 
-        # For its clear error where the model cannot be had.
-        load_backbone(settings.bertscore_model)
+        config = load_backbone(settings.bertscore_model)[0].config
         self._scorer = BERTScorer(settings.bertscore_model, settings.bertscore_layer, nthreads=0)
+        # bert-score fails on a tokenizer that states no limit.
+        self._scorer._tokenizer.model_max_length = config.max_position_embeddings - 2
 
     def __call__(self, answer: str, reference: str) -> float:
         return float(self._scorer.score([answer], [reference])[2]) if answer else 0.0

@@ -161,7 +161,9 @@ class _Experiment:
         return _Chunked(name, size, chunks, float(np.mean(tokens)), seconds)
 
     def _top_chunks(self, recording: Questioned, text: Text, chunks: Sequence[Chunk]) -> Iterator[dict[str, Any]]:
-        passages, asked = [chunk.text for chunk in chunks], [question.text for question in recording.questions]
+        # A chunk of several speakers names them, so one of a single speaker must too.
+        passages = [f"{chunk.speaker}: {chunk.text}" if chunk.speaker else chunk.text for chunk in chunks]
+        asked = [question.text for question in recording.questions]
 
         def search() -> list[int]:
             vectors = self._embed(passages)

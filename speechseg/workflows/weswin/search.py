@@ -15,7 +15,7 @@ from speechseg.core.layers import Encoded
 from speechseg.evaluation.metrics import Counts, count
 from speechseg.models.encoder import Encoder
 from speechseg.models.runtime import thread_count
-from speechseg.models.windows import Window
+from speechseg.models.windows import Stride, Window
 from speechseg.settings import WindowSettings
 from speechseg.training.encoder import measure_edge_loss
 from speechseg.training.examples import LabelledText
@@ -30,7 +30,7 @@ _THRESHOLDS = np.arange(0.1, 0.71, 0.02).round(2)
 class _Read:
     """One document under every stride. A window that several strides share is read once."""
 
-    plans: dict[int | None, list[Window]]
+    plans: dict[Stride, list[Window]]
     windows: dict[Window, Encoded]
     seconds: dict[Window, float]
 
@@ -51,7 +51,7 @@ class _Read:
 
     def probabilities(self, encoder: Encoder, settings: WindowSettings) -> Floats:
         """The last sentence is left out."""
-        outputs = [(window, self.windows[window]) for window in self.plans[settings.stride]]
+        outputs = [(window, self.windows[window]) for window in self.plans[encoder.stride(settings)]]
         return sigmoid(encoder.combine(outputs, settings).logits[:-1])
 
 
@@ -104,7 +104,7 @@ def search(
         trials += (own := list(map(trial, rivals)))
         settings, best = max(zip(rivals, own, strict=True), key=lambda pair: pair[1]["dev_f1"])
         counts = counts_above(test, [read.probabilities(encoder, settings) for read in test_reads], best["threshold"])
-        seconds = sum(read.seconds[window] for read in test_reads for window in read.plans[settings.stride])
+        seconds = sum(read.seconds[window] for read in test_reads for window in read.plans[encoder.stride(settings)])
         tested.append({**best, "counts": counts, "documents_a_minute": round(60 * len(test) / seconds, 1)})
     return {"edge_loss": asdict(edge_loss), "trials": trials, "tested": tested}
 
