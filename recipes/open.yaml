@@ -23,7 +23,9 @@ train:
   # These choose two numbers of the decoder, and train nothing.
   extra_dev: [ted, languages/de_ted, languages/de_bundestag, languages/fr_belgium, languages/nl_belgium,
               languages/pt_dilma, languages/ru_kremlin, languages/ja_pm]
-  dev_limit: 40
+  dev_limit: 20
+  # These fit six numbers, for pauses, pitch and loudness.
+  audio: [speech, ted_aligned/prosody.jsonl.gz]
   encoder:
     name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     embedding_group: 4

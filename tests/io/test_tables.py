@@ -74,3 +74,10 @@ def test_what_the_csv_module_writes_is_read_whole(texts, delimiter):
     csv.writer(stream, delimiter=delimiter).writerows([("start", "end", "text"), *rows])
     [raw] = read_content(stream.getvalue().encode(), ".csv")
     assert [(segment.start, segment.end, segment.text) for segment in raw.segments] == rows
+
+
+def test_a_row_that_opens_with_a_hash_is_no_comment(tmp_path):
+    path = write(tmp_path / "a.csv", "text,start\nGood morning.,1\n# a note\n#1 on the list.,3\n")
+    assert said(load(path)) == "Good morning. #1 on the list."
+    with pytest.raises(SpeechsegError, match="line 3 has '#REF!'"):
+        load(write(path, "start,text\n1,Good morning.\n#REF!,We begin.\n"))

@@ -122,8 +122,9 @@ def _records(lines: Sequence[str], layout: _Layout) -> Iterator[tuple[int, dict[
             if layout.columns["text"] == last and (layout.width or 3) == last + 1 and len(cells) > last + 1:
                 # Text that holds the delimiter, in a file without quoting.
                 cells[last:] = [layout.delimiter.join(cells[last:]).rstrip(layout.delimiter)]
+            is_comment = "".join(cells[:1]).startswith("#") and not "".join(cells[1:]).strip()
             # Audacity gives a label's frequencies on a line that opens with a backslash.
-            if "".join(cells).strip() and cells[0] != "\\" and cells != header and not cells[0].startswith("#"):
+            if "".join(cells).strip() and cells[0] != "\\" and cells != header and not is_comment:
                 own = {key: cells[place] for key, place in layout.columns.items() if place < len(cells)}
                 yield layout.first_line + rows.line_num, own
     except csv.Error as error:
