@@ -29,7 +29,7 @@ from speechseg.featurizers.context import FeatureContext
 from speechseg.lang.english import ENGLISH
 from speechseg.pipeline.runner import Pipeline
 from speechseg.settings import Options
-from speechseg.workflows.weswin.embeddings import Embedder
+from speechseg.workflows.embeddings import Embedder
 
 SPLIT = Pipeline.of(Options(), ["sentences"])
 DEV_DOCUMENTS = {"ted": 12, "ocw": 4}
@@ -86,10 +86,19 @@ def row(title: str, documents: Sequence[Document], timed: bool = True) -> Iterat
     print(f"{title}: {figures} interval {found['k_kappa_95']}" + timed * f" {speed:,.0f} words/s", flush=True)
 
 
+def speechseg_rows(corpus: str, test: Sequence[Document], cache: Path) -> None:
+    with row(f"{corpus}, speechseg on text", test) as counts:
+        results = scored([as_job(untimed(one)) for one in test], cache, refresh=["features", "encode"])
+        counts += [own for _, own in results]
+    with row(f"{corpus}, speechseg with times", test, timed=False) as counts:
+        counts += [own for _, own in scored(list(map(as_job, test)), cache)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--cache", type=Path, help="keep speechseg's stages here, for other benchmarks")
+    parser.add_argument("--only", help='one alternative, such as "pause rule"')
     arguments = parser.parse_args()
     methods: dict[str, tuple[Method, list[Any]]] = {
         "NLTK TextTiling": (text_tiling, [(20, 10), (20, 3), (10, 6)]),
@@ -104,14 +113,11 @@ def main() -> None:
             [job.document for job in jobs_of(arguments.data / corpus / f"{split}.jsonl.gz")]
             for split in ("test", "dev")
         )
-        with tempfile.TemporaryDirectory() as scratch:
-            cache = arguments.cache or Path(scratch)
-            with row(f"{corpus}, speechseg on text", test) as counts:
-                results = scored([as_job(untimed(one)) for one in test], cache, refresh=["features", "encode"])
-                counts += [own for _, own in results]
-            with row(f"{corpus}, speechseg with times", test, timed=False) as counts:
-                counts += [own for _, own in scored(list(map(as_job, test)), cache)]
-        for name, (method, settings) in methods.items():
+        if not arguments.only:
+            with tempfile.TemporaryDirectory() as scratch:
+                speechseg_rows(corpus, test, arguments.cache or Path(scratch))
+        for name in [arguments.only] if arguments.only else methods:
+            method, settings = methods[name]
             sample = dev if method is pause_rule else dev[:: len(dev) // dev_size]
             best = settings[np.argmax([scores(own)["k_kappa"] for own in counts_of(method, settings, sample)])]
             with row(f"{corpus}, {name} {best}", test) as counts:

@@ -32,7 +32,7 @@ from speechseg.training.network import load_pretrained
 from speechseg.training.warm_start import load_exported_weights
 
 PAPER = ("fp32", 2)
-SIDES = (PAPER, ("fp32", 6), ("int8", 3), ("int8", 4), ("int8", 6))
+SIDES = (PAPER, ("fp32", 6), ("int8", 3), ("int8", 4), ("int8", 6), ("int8", "auto"))
 
 
 def in_full_precision(model: Model, checkpoint: Path | None) -> Graph:
@@ -89,7 +89,7 @@ def main() -> None:
     print(f"{len(counts[PAPER])} talks")
     for side in sides:
         print(
-            f"{side[0]}, SS-{side[1]}: {seconds[side]:.0f} s, {seconds[PAPER] / seconds[side]:.1f} times as fast, "
+            f"{side[0]}, stride {side[1]}: {seconds[side]:.0f} s, {seconds[PAPER] / seconds[side]:.1f} times as fast, "
             f"k-kappa {scores(counts[side])['k_kappa']:.4f}, gain {gain(counts[side], counts[PAPER])}"
         )
 

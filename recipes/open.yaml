@@ -32,7 +32,7 @@ train:
     frozen_layers: 3
     bare_share: 0.05
     tag_windows: 2
-    minutes: 115
+    minutes: 100
   fusion:
     # The cue phrases are English.
     leave_out: [cues]

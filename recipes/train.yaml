@@ -14,12 +14,9 @@ train:
   licence: non-commercial use only
   device: auto
   text:
-    - {name: ted, share: 0.54, tagger_share: 0.86, set_aside: 0.15, leave_out: iwslt2011/leave_out.txt}
+    - {name: ted, share: 0.66, tagger_share: 0.86, set_aside: 0.15, leave_out: iwslt2011/leave_out.txt}
     - {name: ocw, share: 0.27, tagger_share: 0.08, set_aside: 0.15}
-    - {name: whitehouse, share: 0.06, tagger_share: 0.06, set_aside: 0}
-    - {name: changelog, share: 0.08, tagger_share: 0, set_aside: 0}
-    - {name: open/bitcoin_talks, share: 0.03, tagger_share: 0, set_aside: 0}
-    - {name: open/optech_turns, share: 0.02, tagger_share: 0, set_aside: 0}
+    - {name: whitehouse, share: 0.07, tagger_share: 0.06, set_aside: 0}
   audio: [speech, ted_aligned/prosody.jsonl.gz]
   encoder:
     name: sentence-transformers/all-MiniLM-L6-v2
@@ -27,6 +24,7 @@ train:
     sentence_tokens: 32
     learning_rate: 1.2e-4
     batch: 8
-    minutes: 120
+    minutes: 100
+    more_minutes: [72]
   tagger:
-    minutes: 60
+    minutes: 120

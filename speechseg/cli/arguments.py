@@ -81,7 +81,7 @@ def _root(
 
 
 def _speaker_names(given: list[str]) -> dict[str, str]:
-    names = {}
+    names: dict[str, str] = {}
     for entry in given:
         label, _, name = map(str.strip, entry.partition("="))
         if not label or not name:

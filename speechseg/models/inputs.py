@@ -73,7 +73,7 @@ class Evidence:
         known = self.log_pauses[~np.isnan(self.log_pauses)]
         if len(known) < _GAPS_TO_JUDGE_STEADINESS:
             return np.zeros(len(self.table))
-        return self.is_fine * sigmoid(np.asarray((_STEADY_SPREAD - known.std()) / 0.05))
+        return np.asarray(self.is_fine * sigmoid(np.asarray((_STEADY_SPREAD - known.std()) / 0.05)))
 
 
 def z_scores(values: Floats, min_spread: float) -> Floats:

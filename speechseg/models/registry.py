@@ -10,7 +10,7 @@ from speechseg.errors import SpeechsegError
 from speechseg.models.manifest import MANIFEST
 from speechseg.models.model import Model
 
-BUNDLED = {name: Path(__file__).parent / "bundled" / name for name in ("english",)}
+BUNDLED = {name: Path(__file__).parent / "bundled" / name for name in ("english", "open")}
 """In order of preference: a recording gets the first that knows its language."""
 
 

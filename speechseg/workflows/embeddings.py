@@ -28,7 +28,8 @@ class Embedder:
         distinct = list(dict.fromkeys(sentences))
         ids = self._tokenizer(distinct, truncation=True, max_length=most).input_ids
         encoded = dict(zip(distinct, ids, strict=True))
-        waiting, vectors = sorted(distinct, key=lambda sentence: -len(encoded[sentence])), {}
+        waiting = sorted(distinct, key=lambda sentence: -len(encoded[sentence]))
+        vectors: dict[str, Floats] = {}
         while waiting:
             size = max(1, _TOKENS_PER_BATCH // len(encoded[waiting[0]]))
             batch, waiting = waiting[:size], waiting[size:]

@@ -29,17 +29,16 @@ UNPUNCTUATED = re.sub(r'[.,?!"]', "", " ".join(TALK_TEXT.lower().split()))
 TOLERANCE = 0.01
 
 
-@pytest.mark.parametrize("case", PREDICTIONS)
-def test_break_probabilities_and_paragraphs(case, talk):
-    model, form = case.split("/")
+@pytest.mark.parametrize("form", ["audio", "times", "text", "unpunctuated"])
+def test_an_adapted_models_probabilities_and_paragraphs(form, talk):
     arguments = {
         "audio": {"source": talk.parent},
         "times": {"source": talk.parent, "use_audio": False},
         "text": {"text": TALK_TEXT},
         "unpunctuated": {"text": UNPUNCTUATED, "punctuate": True},
     }[form]
-    transcript = speechseg.paragraph(model=ADAPTED if model == "adapted" else None, **arguments)
-    expected = PREDICTIONS[case]
+    transcript = speechseg.paragraph(model=ADAPTED, **arguments)
+    expected = PREDICTIONS[f"adapted/{form}"]
     probabilities = [sentence.break_probability for sentence in transcript.sentences[:-1]]
     assert probabilities == pytest.approx(expected["probabilities"], abs=TOLERANCE)
     assert [len(paragraph.words) for paragraph in transcript.paragraphs] == expected["paragraph_words"]

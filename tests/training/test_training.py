@@ -140,9 +140,12 @@ def test_the_clock_cuts_a_run_short():
     assert Position(step=5, seconds=60).share_of(Budget(minutes=1, steps=50)) == 1
 
 
-def test_the_bundled_model_has_the_shipped_recipes_settings():
+@pytest.mark.parametrize(("model", "file"), [("english", "train.yaml"), ("open", "open.yaml")])
+def test_a_bundled_model_has_its_recipes_settings(model, file):
     from speechseg.training.settings import TrainSettings
 
-    recipe = TrainSettings(**yaml.safe_load((ROOT / "recipes/train.yaml").read_text())["train"])
-    recorded = json.loads((BUNDLED["english"] / "manifest.json").read_text())["training"]["settings"]
+    recipe = TrainSettings(**yaml.safe_load((ROOT / "recipes" / file).read_text())["train"])
+    recorded = json.loads((BUNDLED[model] / "manifest.json").read_text())["training"]["settings"]
+    # A manifest holds no paths, and so not the encoder's name.
+    recorded["encoder"]["name"] = recipe.encoder.name
     assert TrainSettings(**recorded) == recipe

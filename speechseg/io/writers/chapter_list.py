@@ -13,7 +13,7 @@ def write(transcript: Transcript, extras: Extras) -> str:
     require_times(transcript, "a list of chapters")
     if not transcript.chapters:
         raise SpeechsegError(transcript.id, "it has no chapters to list", "Paragraph it with chapters=True.")
-    lines, second = [], -1
+    lines, second = list[str](), -1
     for chapter in transcript.chapters:
         # YouTube ignores a list that does not start at zero and rise.
         second = max(second + 1, int(chapter.start or 0)) if lines else 0

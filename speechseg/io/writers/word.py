@@ -22,12 +22,13 @@ _MAX_PROPERTY_LENGTH = 255
 
 def write(transcript: Transcript, extras: Extras) -> bytes:
     import docx
+    from docx.enum.text import WD_ALIGN_PARAGRAPH
 
     document = docx.Document()
     _describe(document, transcript)
     _add_styles(document, transcript.language)
     footer = document.sections[0].footer.paragraphs[0]
-    footer.alignment = docx.enum.text.WD_ALIGN_PARAGRAPH.CENTER
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     _open_field(footer, "PAGE")
     footer.add_run("1")
     _field_mark(footer, "end")

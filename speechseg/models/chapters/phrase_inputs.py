@@ -65,7 +65,8 @@ class _Recording:
         keyness = (word_inputs[places, 0] * is_own).sum(axis=1)
         rough = keyness / sizes**0.6 + 0.5 * repetition[:, 0] * (sizes > 1) + 0.6 * np.exp(-starts / _OPENING_WORDS)
         best = np.argsort(-rough, kind="stable")[:_MAX_CANDIDATES]
-        starts, sizes, repetition, places, is_own = (all_[best] for all_ in (starts, sizes, repetition, places, is_own))
+        starts, sizes, repetition = starts[best], sizes[best], repetition[best]
+        places, is_own = places[best], is_own[best]
 
         stops, own, counted = starts + sizes, word_inputs[places], (is_own & is_content[places])[..., None]
         lengths = self.wording.positions[chapter.start + stops] - self.wording.positions[chapter.start + starts]

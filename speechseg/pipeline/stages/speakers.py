@@ -13,7 +13,8 @@ from speechseg.core.document import Document
 from speechseg.core.layers import Sentences
 from speechseg.core.transcript import Seconds, SpeakerTurn
 from speechseg.pipeline.stage import Stage
-from speechseg.text.sentences import has_final_mark, split_sentences
+from speechseg.text.sentences import split_sentences
+from speechseg.text.stops import has_final_mark
 
 _JITTER = 0.25
 _MIN_COVERED_SHARE = 0.5
@@ -92,7 +93,7 @@ class _Turns:
 
 def _speaker_changes(document: Document, sentences: Sentences, turns: _Turns) -> Iterator[tuple[int, str]]:
     """The first word of each stretch by one speaker, with that speaker."""
-    starts, ends = sentences.timeline.starts, sentences.timeline.ends
+    starts, ends = sentences.timeline.starts.tolist(), sentences.timeline.ends.tolist()
     for offset, (first, stop) in zip(sentences.offsets, pairwise(sentences.spoken_offsets), strict=False):
         cuts = [first]
         # Where the sentence's end is only a guess, a lasting change of voice is better evidence.
@@ -102,4 +103,4 @@ def _speaker_changes(document: Document, sentences: Sentences, turns: _Turns) ->
             cuts += [run[0] for run in runs if ends[run[-1]] - starts[run[0]] >= _MIN_RUN][1:]
         for opening, closing in pairwise([*cuts, stop]):
             word = offset if opening == first else sentences.word_indices[opening]
-            yield word, turns.speaker(starts[opening], ends[opening:closing].max())
+            yield word, turns.speaker(starts[opening], max(ends[opening:closing]))

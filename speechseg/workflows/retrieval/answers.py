@@ -58,7 +58,8 @@ def answered(
         name: [math.nan if answer is None or not truth else measure(answer, truth) for answer, truth in pairs]
         for name, measure in (("rouge_l", rouge_l), ("bertscore", bertscore))
     }
-    return rows.assign(answer=answers, **scores, judge=marks), {"Picking answers": picking, "Judging": judging}
+    table = rows.join(pd.DataFrame({"answer": answers, **scores, "judge": marks}))
+    return table, {"Picking answers": picking, "Judging": judging}
 
 
 def parse_mark(verdict: str) -> float:

@@ -109,7 +109,7 @@ class _Experiment:
 
     def chunk(self) -> Iterator[_Chunked]:
         texts = self._texts.values
-        unscored = [np.zeros(0)] * len(texts)
+        unscored: list[Floats] = [np.zeros(0)] * len(texts)
         yield self._chunked("speechseg", Timed(unscored, self._texts.seconds))
         yield self._chunked("fixed", Timed(unscored, [0.0] * len(texts)))
         yield self._chunked("texttiling", similarities(texts, self._embed, self._cache))

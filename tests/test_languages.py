@@ -1,0 +1,56 @@
+"""The bundled models on other languages and scripts, and on words without punctuation."""
+
+import pytest
+
+import speechseg
+from speechseg import SpeechsegWarning
+
+SENTENCES = {
+    "de": ["Guten Abend, meine Damen und Herren.", "Heute sprechen wir z. B. über das Brot.", "Wer hat es gebacken?"],
+    "ru": ["Добрый вечер, уважаемые друзья.", "Сегодня мы поговорим о хлебе.", "Кто его испёк?"],
+    "hi": ["आप सभी का स्वागत है।", "आज हम रोटी के बारे में बात करेंगे।", "इसे किसने बनाया?"],
+    "zh": ["大家晚上好，欢迎来到这里。", "今天我们来谈一谈面包。", "它是谁做的呢？"],
+    "ja": ["皆さん、こんばんは。", "今日はパンについてお話しします。", "誰が焼いたのでしょうか？"],
+}
+BARE = "last year i went to london with my friend michael it was cold but we had a good time have you ever been there"
+
+
+def text_in(code):
+    return ("" if code in ("zh", "ja") else " ").join(SENTENCES[code])
+
+
+@pytest.mark.parametrize("code", SENTENCES)
+def test_a_language_is_detected_cut_into_sentences_and_joined_again(code):
+    transcript = speechseg.paragraph(text=text_in(code))
+    assert transcript.language == code
+    assert [sentence.text for sentence in transcript.sentences] == SENTENCES[code]
+    assert transcript.text == text_in(code)
+    assert transcript == speechseg.paragraph(text=text_in(code), model="open")
+
+
+def test_english_takes_its_own_model():
+    text = "Good evening to you all. Today we talk about bread. Who baked it?"
+    assert speechseg.paragraph(text=text) == speechseg.paragraph(text=text, model="english")
+    assert speechseg.paragraph(text=text) != speechseg.paragraph(text=text, model="open")
+
+
+def test_a_model_says_when_it_lacks_the_language():
+    with pytest.warns(SpeechsegWarning, match="it is in Russian, and the model 'english' knows English"):
+        speechseg.paragraph(text=text_in("ru"), model="english")
+
+
+def test_punctuating_says_when_it_lacks_the_language():
+    bare = "heute sprechen wir über das brot und darüber wer es gebacken hat und warum es so gut schmeckt " * 2
+    with pytest.warns(SpeechsegWarning, match="has not learnt to punctuate German"):
+        speechseg.paragraph(text=bare, punctuate=True)
+
+
+def test_marks_and_capitals_are_written():
+    text = speechseg.paragraph(text=BARE, punctuate=True).text
+    assert " I went to London with my friend" in text
+    assert "Michael. It was cold, but we had a good time. Have you ever been there?" in text
+
+
+def test_the_inputs_own_case_and_marks_stay():
+    text = "Take x sub i and add it to london's total. Then we stop; that is all."
+    assert speechseg.paragraph(text=text, punctuate=True).text == text
