@@ -83,7 +83,7 @@ class Benchmark:
         self._in_turns(f"{LECTURES} lectures of {len(' '.join(texts).split()):,} words in all", folder)
 
     def call(self) -> None:
-        text = " ".join(self._lectures(2))
+        text = " ".join(self._lectures(5))
         subprocess.run([sys.executable, "-c", SECOND_CALL], input=text, encoding="utf-8", check=True)
 
     def plain(self) -> None:

@@ -82,10 +82,10 @@ def test_a_further_round_goes_on_from_a_finished_run(cli, corpus, tmp_path):
     assert sorted(result["figures"]["steps"] for result in results) == [40, 80]
 
 
-def test_the_open_recipe_reads_the_open_corpora_alone(cli, corpus, tmp_path):
+def test_the_open_recipe_trains_on_open_text_alone(cli, corpus, tmp_path):
     for name in ("whitehouse", "changelog"):
         shutil.copytree(corpus / "ted", tmp_path / "data" / name)
-    for name in ("ted/train.jsonl", "ocw/train.jsonl", "speech/gold.jsonl"):
+    for name in ("ted/train.jsonl", "ocw/train.jsonl"):
         write(tmp_path / "data" / name, "Its terms rule this out.")
     train(cli, tmp_path / "data", tiny_encoder(tmp_path / "encoder", "bert"), "out=out", recipe="open")
     text = "\n\n".join(paragraphs(random.Random(1)))
