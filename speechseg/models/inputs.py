@@ -73,7 +73,7 @@ class Evidence:
         known = self.log_pauses[~np.isnan(self.log_pauses)]
         if len(known) < _GAPS_TO_JUDGE_STEADINESS:
             return np.zeros(len(self.table))
-        return np.asarray(self.is_fine * sigmoid(np.asarray((_STEADY_SPREAD - known.std()) / 0.05)))
+        return self.is_fine * sigmoid(np.asarray((_STEADY_SPREAD - known.std()) / 0.05))
 
 
 def z_scores(values: Floats, min_spread: float) -> Floats:
@@ -81,7 +81,8 @@ def z_scores(values: Floats, min_spread: float) -> Floats:
     known = values[~np.isnan(values)]
     if len(known) < 2:
         return np.zeros(len(values))
-    return np.nan_to_num(np.clip((values - np.median(known)) / np.hypot(known.std(), min_spread), -3, 3))
+    scores = (values - np.median(known)) / np.hypot(known.std(), min_spread)
+    return np.asarray(np.nan_to_num(np.clip(scores, -3, 3)))
 
 
 def _shaped(log_times: Floats, shape: str) -> Floats:
