@@ -16,11 +16,15 @@ _MAX_ROUNDS = 4
 _LONGEST_SEGMENT = 100
 
 
+def is_valley(curve: Floats) -> Flags:
+    return np.asarray((curve < shifted(curve, -1)) & (curve <= shifted(curve, 1)))
+
+
 def text_tiling(similarity: Floats) -> Flags:
     """Hearst's rule: break at each valley that is deeper than the valleys' mean less half their deviation."""
     curve = smoothed(np.nan_to_num(similarity))
     depths = depth_scores(curve)
-    valleys = (curve < shifted(curve, -1)) & (curve <= shifted(curve, 1))
+    valleys = is_valley(curve)
     if not valleys.any():
         return valleys
     return np.asarray(valleys & (depths >= depths[valleys].mean() - depths[valleys].std() / 2))

@@ -45,7 +45,14 @@ class Cache:
         assert self.folder is not None
         return self.folder / stage / digest(__version__, *key)
 
-    def fetch(self, stage: str, key: Callable[[], object], codec: Codec[Value], compute: Callable[[], Value]) -> Value:
+    def fetch(
+        self,
+        stage: str,
+        key: Callable[[], object],
+        codec: Codec[Value],
+        compute: Callable[[], Value],
+        keeps: Callable[[Value], bool] = lambda _: True,
+    ) -> Value:
         """An entry opens with the checksum of the rest. One that is absent or damaged is made again."""
         path = self.place(stage, key()).with_suffix(".entry") if self.folder else None
         if path and stage not in self.refresh:
@@ -56,7 +63,7 @@ class Cache:
                     return codec.load(content)
         value = compute()
         self.computed.add(stage)
-        if path:
+        if path and keeps(value):
             content = codec.dump(value)
             try:
                 write_atomically(path, sha256(content).digest() + content)

@@ -9,10 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from speechseg.core.arrays import Floats
+from speechseg.core.arrays import Flags, Floats
 from speechseg.errors import SpeechsegError
 from speechseg.io.text import read_bytes
-from speechseg.models.chapters.boundaries import sentence_cues
+from speechseg.models.chapters.boundaries import other_evidence, sentence_cues, text_inputs
 from speechseg.models.chapters.lexicon import LANGUAGE
 from speechseg.models.chapters.wording import Wording
 from speechseg.settings import Settings
@@ -65,6 +65,14 @@ class ChapterModel(Settings):
     scorer: Scorer
     ranker: Ranker
     lexicon: dict[str, list[float]]
+
+    def start_logits(
+        self, wording: Wording, chapter_words: float, probabilities: Floats, pauses: Floats, is_turn: Flags
+    ) -> Floats:
+        """That each sentence opens a chapter. The last three arguments have an element for each gap."""
+        inputs = text_inputs(wording, chapter_words)
+        evidence = other_evidence(inputs, probabilities, pauses, is_turn)
+        return self.blend.logits({"scorer": self.scorer.logits(wording, inputs), **evidence})
 
 
 def load_chapter_model(name: str | None) -> ChapterModel:

@@ -9,7 +9,6 @@ import numpy as np
 from speechseg.core.arrays import Floats
 from speechseg.core.transcript import Transcript
 from speechseg.lang import get_language
-from speechseg.models.chapters.boundaries import other_evidence, text_inputs
 from speechseg.models.chapters.model import load_chapter_model
 from speechseg.models.chapters.wording import Wording
 
@@ -24,9 +23,8 @@ def topic_changes(transcript: Transcript, chunk_tokens: float) -> Floats:
         return np.zeros(0)
     offsets = [0, *accumulate(len(sentence.words) for sentence in sentences)]
     wording = Wording.of(transcript.words, offsets, get_language(transcript.language))
-    inputs = text_inputs(wording, _CHUNKS_PER_TOPIC * _WORDS_PER_TOKEN * chunk_tokens)
+    topic_words = _CHUNKS_PER_TOPIC * _WORDS_PER_TOKEN * chunk_tokens
     probabilities = np.array([sentence.break_probability or 0 for sentence in sentences[:-1]])
     starts, ends = (np.array([getattr(one, edge) for one in sentences], float) for edge in ("start", "end"))
     is_turn = np.array([one.speaker != sentences[at + 1].speaker for at, one in enumerate(sentences[:-1])])
-    evidence = other_evidence(inputs, probabilities, starts[1:] - ends[:-1], is_turn)
-    return model.blend.logits({"scorer": model.scorer.logits(wording, inputs), **evidence})[1:]
+    return model.start_logits(wording, topic_words, probabilities, starts[1:] - ends[:-1], is_turn)[1:]

@@ -10,7 +10,6 @@ import numpy as np
 
 from speechseg.core.document import Document
 from speechseg.core.layers import Chapters, present
-from speechseg.models.chapters.boundaries import other_evidence, text_inputs
 from speechseg.models.chapters.decoding import choose_chapters, default_chapter_words
 from speechseg.models.chapters.model import ChapterModel, load_chapter_model
 from speechseg.models.chapters.titles import draw_titles
@@ -59,12 +58,10 @@ class FindChapters(Stage):
             return [0]
         positions, sentences = wording.sentence_positions, present(document.sentences)
         chapter_words = self.options.chapter_words or default_chapter_words(positions[-1])
-        inputs = text_inputs(wording, chapter_words)
         # Kept breaks are forced too, and count as turns do.
         is_turn = np.array(sentences.must_break[:-1], dtype=bool)
         pauses = present(document.table)["pause_after"].to_numpy(float, na_value=np.nan)[:-1]
-        evidence = other_evidence(inputs, present(document.posteriors).gaps, pauses, is_turn)
-        logits = model.blend.logits({"scorer": model.scorer.logits(wording, inputs), **evidence})
+        logits = model.start_logits(wording, chapter_words, present(document.posteriors).gaps, pauses, is_turn)
         return choose_chapters(logits, positions, np.array(document.paragraph_starts), chapter_words)
 
 

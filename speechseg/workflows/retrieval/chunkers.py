@@ -10,8 +10,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from speechseg.core.arrays import Floats, shifted
+from speechseg.core.arrays import Floats
 from speechseg.core.transcript import Chunk, Transcript
+from speechseg.models.baselines import is_valley
 from speechseg.models.chapters.topics import topic_changes
 from speechseg.text.chunking import TokenLimits, chunks_between, make_chunks
 
@@ -58,8 +59,7 @@ def by_size(text: Text, _: Floats, size: float) -> list[Chunk]:
 
 def by_valleys(text: Text, similarity: Floats, size: float) -> list[Chunk]:
     """TextTiling: a cut at each of the deepest valleys in similarity, as many as make chunks of that mean size."""
-    is_valley = (similarity < shifted(similarity, -1)) & (similarity <= shifted(similarity, 1))
-    deepest = sorted(np.flatnonzero(is_valley).tolist(), key=lambda gap: similarity[gap])
+    deepest = sorted(np.flatnonzero(is_valley(similarity)).tolist(), key=lambda gap: similarity[gap])
     cuts = deepest[: max(0, round(text.reached[-1] / size) - 1)]
     return chunks_between(text.transcript, [0, *sorted(gap + 1 for gap in cuts)])
 

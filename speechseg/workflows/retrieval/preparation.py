@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -95,11 +95,8 @@ def _each(
     found, codec = Timed[Value](), records(tuple[kind, float])
     with progress(f"chunk: {title}") as advance:
         for done, item in enumerate(items, 1):
-            own = replace(cache, computed=set())
-            fetch = partial(Cache.fetch, stage="chunk", key=partial(list, [title, key(item)]), codec=codec)
-            value, seconds = fetch(own, compute=partial(timed, item))
-            if not own.computed and not is_whole(value):
-                value, seconds = fetch(replace(own, refresh=frozenset(["chunk"])), compute=partial(timed, item))
+            own_key = partial(list[object], [title, key(item)])
+            value, seconds = cache.fetch("chunk", own_key, codec, partial(timed, item), lambda pair: is_whole(pair[0]))
             found.values.append(value)
             found.seconds.append(seconds)
             advance(done / len(items), f"{done}/{len(items)}")
