@@ -27,7 +27,7 @@ def repair(raw: RawTranscript, name: str = "") -> Document:
     faults: Counter[str] = Counter()
     given = _with_text(raw.segments)
     segments = [_plausible(segment, faults) for segment in given]
-    if any(segment.start is not None for segment in segments):
+    if any(segment.start is not None or segment.end is not None for segment in segments):
         faults["missing"] = 0 if raw.is_repaired else _count_missing(given)
         if raw.shown_by_time:
             segments = _in_order_of_time(segments, faults)

@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from speechseg.io.raw import RawTranscript, Segment
@@ -47,6 +47,7 @@ TIME = st.none() | st.floats(-5, 100).map(lambda time: round(time, 2))
 
 
 @given(st.lists(st.tuples(TIME, TIME, st.integers(1, 3)), max_size=12))
+@example([(None, 1.0, 1), (None, 0.0, 1)])
 def test_times_run_forward_and_words_stay_in_order(rows):
     segments = [Segment(" ".join([f"w{number}"] * size), start, end) for number, (start, end, size) in enumerate(rows)]
     words = repair(RawTranscript(segments)).words
