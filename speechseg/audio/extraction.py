@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import numpy as np
 
-from speechseg.audio.contours import ANALYSIS_RATE, measure_contours
+from speechseg.audio.contours import ANALYSIS_RATE, TrackerName, measure_contours
 from speechseg.audio.errors import short_audio
 from speechseg.audio.timecode import starts_late
 from speechseg.core.document import AudioSource, Document, WordProsody
@@ -22,8 +22,8 @@ class MismatchedClock(Exception):
     """The transcript starts hours after the audio has ended."""
 
 
-def extract_contours(document: Document, audio: AudioSource) -> Contours:
-    """The document must have times."""
+def extract_contours(document: Document, audio: AudioSource, trackers: Iterable[TrackerName]) -> list[Contours]:
+    """One for each tracker, from one decoding. The document must have times."""
     starts = [word.start for word in document.words if word.start is not None]
     from speechseg.audio.load import open_waveform
 
@@ -33,7 +33,8 @@ def extract_contours(document: Document, audio: AudioSource) -> Contours:
             raise MismatchedClock(f"it lasts {waveform.duration:.0f} s, and the first word is at {min(starts):.0f} s")
         if max(starts) > waveform.duration + max(2.0, 0.05 * max(starts)):
             raise short_audio(audio, f"{waveform.duration:.1f} s against {max(starts):.1f} s")
-        return measure_contours(waveform, _speech_by_speaker(document))
+        speech = _speech_by_speaker(document)
+        return [measure_contours(waveform, speech, tracker) for tracker in trackers]
 
 
 def is_voiceless(contours: Contours) -> bool:

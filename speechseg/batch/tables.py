@@ -31,7 +31,7 @@ _TOO_NEW_FOR_KENLM = (3, 13)
 
 
 def as_example(document: Document, rows: pd.DataFrame | None = None) -> Example:
-    rows = present(document.table) if rows is None else rows
+    rows = present(table.with_full_contours(document).table) if rows is None else rows
     return Example(rows, document.annotation or Annotation([]), document.group or document.id)
 
 
@@ -67,15 +67,15 @@ class TableRequest:
         if level not in LEVELS:
             raise SpeechsegError(f"level '{level}'", "there is no such level", f"Choose from {', '.join(LEVELS)}.")
         if not groups:
-            return cls(Pipeline.of(options), level, linguistics)
+            return cls(Pipeline.of(options, for_tables=True), level, linguistics)
         if level != "sentence":
             raise SpeechsegError("groups", "they are measured on sentences", "Leave out the level or the groups.")
         parts = parts_of(groups)
         if ANNOTATED.intersection(parts):
             annotator = Annotator.find(linguistics.stanza_models)
-            pipeline = Pipeline.of(options, (*SEGMENTING, "annotate"), annotator=annotator)
+            pipeline = Pipeline.of(options, (*SEGMENTING, "annotate"), annotator=annotator, for_tables=True)
         else:
-            pipeline = Pipeline.of(options)
+            pipeline = Pipeline.of(options, for_tables=True)
         lacking = lacking_parts(parts, pipeline.resources.annotator)
         for name in set_names(groups):
             if (vital := VITAL.get(name)) and vital in lacking:
@@ -88,6 +88,7 @@ class TableRequest:
         return JobConfig(self.pipeline, self.collect, (self.check,), cache=cache)
 
     def collect(self, document: Document) -> Example:
+        document = table.with_full_contours(document)
         rows = table.table_with_predictions(document)
         if self.level != "sentence":
             rows = (words.word_table if self.level == "word" else frames.frame_table)(FeatureContext(document), rows)

@@ -33,7 +33,7 @@ def write_report(inputs: list[Path], out: Path, setup: Setup, force: bool) -> bo
 
     tables = list(map(read_table, stored))
     counts = [own for table in tables for own in score_rows(table)]
-    config = JobConfig(Pipeline.of(setup.options), table_and_counts, cache=setup.cache)
+    config = JobConfig(Pipeline.of(setup.options, for_tables=True), table_and_counts, cache=setup.cache)
     for table, scored in setup.batch.values(jobs, config, "report") if jobs else ():
         tables.append(table)
         counts += [scored] if scored else []

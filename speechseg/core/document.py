@@ -77,6 +77,9 @@ class Document:
     sentence_texts: tuple[str, ...] | None = None
     """What the models read. It holds no times, so new audio does not make the encoder run again."""
     contours: Contours | None = None
+    """As the model reads them."""
+    full_contours: Contours | None = None
+    """Praat's, where the model reads another tracker's and a table is asked for."""
     table: pd.DataFrame | None = None
     annotation: Annotation | None = None
     encoded: Encoded | None = None

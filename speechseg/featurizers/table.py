@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,16 @@ def sentence_table(document: Document) -> pd.DataFrame:
     return typed_frame([column for extractor in EXTRACTORS for column in extractor.columns], values, len(context.texts))
 
 
+def with_full_contours(document: Document) -> Document:
+    """For research, which wants Praat's pitch. The model's predictions stay as they are."""
+    if document.full_contours is None:
+        return document
+    document = replace(document, contours=document.full_contours, full_contours=None)
+    return replace(document, table=sentence_table(document))
+
+
 def table_with_predictions(document: Document) -> pd.DataFrame:
-    table = present(document.table)
+    table = present(with_full_contours(document).table)
     predicted = {
         "break_probability": np.append(present(document.posteriors).gaps, np.nan),
         "paragraph": np.searchsorted(present(document.paragraph_starts), np.arange(len(table)), "right") - 1,

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from speechseg.audio.contours import TrackerName
 from speechseg.errors import SpeechsegError, check_version
 from speechseg.models import version1
 from speechseg.models.inputs import is_known
@@ -132,6 +133,8 @@ class Manifest(_Part):
     sentences: SentenceManifest
     tagger: TaggerManifest | None = None
     """Without one, as in version 1, a BLSTM finds the ends of sentences."""
+    pitch_tracker: TrackerName = "praat"
+    """The one whose values the fusion learnt from."""
     fusion: FusionManifest | None = None
     """None only while the model is being trained."""
     training: dict[str, Any] = {}

@@ -56,6 +56,5 @@ class Model:
     @cached_property
     def identity(self) -> str:
         fusion = self.manifest.fusion and file_digest(self.folder / FUSION_GRAPH)
-        return digest(
-            self.text_identity, fusion, self.manifest.model_dump(mode="json", include={"fusion", "languages"})
-        )
+        settings = self.manifest.model_dump(mode="json", include={"fusion", "languages", "pitch_tracker"})
+        return digest(self.text_identity, fusion, settings)

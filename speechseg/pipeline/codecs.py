@@ -74,6 +74,7 @@ LAYER_CODECS: dict[str, Codec[Any]] = {
     "punctuated": _TEXTS,
     "sentence_texts": _TEXTS,
     "contours": _arrays(Contours),
+    "full_contours": _arrays(Contours),
     "table": Codec(pd.DataFrame.to_parquet, lambda data: pd.read_parquet(io.BytesIO(data), use_threads=False)),
     "annotation": records(Annotation),
     "encoded": _arrays(Encoded),

@@ -36,6 +36,7 @@ class Pipeline:
         formats: Sequence[str] = (),
         annotator: Annotator | None = None,
         llm_cache: Path | None = None,
+        for_tables: bool = False,
     ) -> Pipeline:
         if options.language:
             get_language(options.language)
@@ -45,7 +46,7 @@ class Pipeline:
         if options.chapter_model:
             load_chapter_model(options.chapter_model)
         models = ModelChoice.of(options.model, options.device)
-        resources = Resources(options, models, tuple(formats), annotator or Annotator(), llm_cache)
+        resources = Resources(options, models, tuple(formats), annotator or Annotator(), llm_cache, for_tables)
         return cls(resources, tuple(STAGES[name](resources) for name in names))
 
     @property

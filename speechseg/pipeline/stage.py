@@ -25,6 +25,8 @@ class Resources:
     annotator: Annotator = field(default_factory=Annotator)
     llm_cache: Path | None = None
     """Where a language model's answers are kept."""
+    for_tables: bool = False
+    """Whether tables of features are asked for, which need more than the model reads."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
 
+from speechseg.audio.contours import TrackerName
 from speechseg.models.manifest import Probability
 from speechseg.settings import Settings
 from speechseg.training.fusion_inputs import GROUPS
@@ -107,6 +108,7 @@ class TrainSettings(Settings):
     device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
     text: list[TextCorpus] = []
     audio: list[str] = []
+    pitch_tracker: TrackerName = "praat"
     extra_dev: list[str] = []
     """Corpora that help to choose the decoding, and train nothing."""
     dev_limit: int | None = Field(default=None, ge=1)

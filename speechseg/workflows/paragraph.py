@@ -36,8 +36,11 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
         )
     workspace, jobs = open_corpus(recipe, default=SAMPLE)
     batch, formats = workspace.batch, tuple(recipe.formats) if "write" in stages else ()
+    pipeline = Pipeline.of(
+        recipe.options, recording_stages(stages), formats, llm_cache=recipe.cache_folder, for_tables="table" in stages
+    )
     config = JobConfig(
-        Pipeline.of(recipe.options, recording_stages(stages), formats, llm_cache=recipe.cache_folder),
+        pipeline,
         partial(_collect, stages=stages),
         checks=check_options(recipe.options, formats, len(jobs)) if formats else (),
         output=Output(workspace.folder, formats) if formats else None,

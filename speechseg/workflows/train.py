@@ -205,8 +205,7 @@ class Training:
             "settings": settings.model_dump(mode="json", exclude={"device": True, **paths}),
             **{stage: result["figures"] for stage, result in self._results.items()},
         }
-        manifest = Manifest(
-            name=settings.name, languages=settings.languages, licence=settings.licence, training=training, **parts
-        )
+        own = settings.model_dump(include={"name", "languages", "licence", "pitch_tracker"})
+        manifest = Manifest(training=training, **own, **parts)
         files = {name: (self._folders[_STAGE_OF_FILE[name]] / name).read_bytes() for name in manifest.files}
         return {**files, MANIFEST: manifest.to_json()}

@@ -11,7 +11,7 @@ from tests.builders import silence, table_of, timed, untimed, voice
 
 def heard(document, parts, tmp_path):
     soundfile.write(tmp_path / "a.wav", np.concatenate(parts), 16000)
-    return table_of(document, extract_contours(document, AudioFile(tmp_path / "a.wav")))
+    return table_of(document, extract_contours(document, AudioFile(tmp_path / "a.wav"), ["praat"])[0])
 
 
 def test_timing_by_hand():

@@ -15,24 +15,29 @@ _MISMATCH = "the audio does not match the transcript, so {name} was not used: {s
 
 class ExtractContours(Stage):
     name = "contours"
-    version = 2
+    version = 3
     requires = ("words",)
-    uses = ("audio", "word_prosody")
-    provides = ("contours",)
+    uses = ("audio", "word_prosody", "language")
+    provides = ("contours", "full_contours")
 
     def applies(self, document: Document) -> bool:
         return bool(document.word_prosody) or (document.audio is not None and document.is_timed)
 
+    def config(self) -> object:
+        return [[model.manifest.pitch_tracker for model in self.resources.models.candidates], self.resources.for_tables]
+
     def __call__(self, document: Document) -> Document:
         if document.audio is None or not document.is_timed:
             return replace(document, contours=contours_from_words(document.word_prosody))
-        name = document.audio.name
+        name, trackers = document.audio.name, [self.model(document).manifest.pitch_tracker]
+        if self.resources.for_tables and "praat" not in trackers:
+            trackers.append("praat")
         try:
-            contours = extract_contours(document, document.audio)
+            contours, *full = extract_contours(document, document.audio, trackers)
         except MismatchedClock as error:
             return document.with_warnings(_MISMATCH.format(name=name, sign=error))
         if is_voiceless(contours):
             return document.with_warnings(f"no voice was found in {name}, so it was not used")
         if sign := mismatch(split_sentences(Document(document.id, document.words)), contours):
             return document.with_warnings(_MISMATCH.format(name=name, sign=sign))
-        return replace(document, contours=contours)
+        return replace(document, contours=contours, full_contours=next(iter(full), None))

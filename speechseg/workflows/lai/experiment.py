@@ -37,7 +37,7 @@ _MIN_SHARE_MEASURED = 0.5
 def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Outcome:
     annotator = Annotator.find(recipe.linguistics.stanza_models)
     workspace, jobs = open_corpus(recipe, warns=False)
-    pipeline = Pipeline.of(recipe.learning_options, recording_stages(stages), annotator=annotator)
+    pipeline = Pipeline.of(recipe.learning_options, recording_stages(stages), annotator=annotator, for_tables=True)
     if "crossvalidate" not in stages:
         list(
             workspace.batch.run(
