@@ -1,4 +1,4 @@
-"""Pitch for the bundled models, which read only medians and means: Boersma's autocorrelation, without his path search.
+"""Pitch for models that read only medians and means: Boersma's autocorrelation, without his path search.
 
 It takes a fraction of Praat's time and memory, and starts no threads.
 """
@@ -46,7 +46,7 @@ def _candidates(frames: Floats, rate: int, voice: PitchRange) -> tuple[Floats, F
     is_peak = (at > before) & (at >= after)
     # The top of the parabola through three lags.
     shifts = is_peak * (after - before) / np.maximum(2 * (2 * at - before - after), 1e-9)
-    heights = is_peak * np.minimum(1, at + shifts * (after - before) / 4)
+    heights = np.minimum(1, at + shifts * (after - before) / 4) * is_peak
     return upsampling * rate / (lags[1:-1].astype(np.float32) + shifts), heights
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,7 +14,7 @@ from tokenizers import Tokenizer
 from speechseg.core.arrays import Floats, Integers, logit, sigmoid
 from speechseg.core.layers import Encoded
 from speechseg.models.manifest import ENCODER_GRAPH, TOKENIZER, EncoderManifest
-from speechseg.models.runtime import damaged_model, map_in_threads, open_graph
+from speechseg.models.runtime import damaged_model, graph_function, map_in_threads
 from speechseg.models.tokens import tokenise
 from speechseg.models.weighting import position_weights
 from speechseg.models.windows import Overlap, Stride, Tokens, Window, pack, plan_windows
@@ -41,7 +40,7 @@ class Encoder:
             raise damaged_model(folder / TOKENIZER) from error
         # A "[SEP]" in a transcript is text.
         tokenizer.encode_special_tokens = True
-        return cls(partial(open_graph(folder / ENCODER_GRAPH, device).run, None), tokenizer, manifest)
+        return cls(graph_function(folder / ENCODER_GRAPH, device), tokenizer, manifest)
 
     def tokenise(self, sentences: Sequence[str]) -> list[list[int]]:
         return tokenise(self.tokenizer, list(map(spoken_text, sentences)), self.manifest.sentence_tokens)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -75,6 +75,13 @@ def open_graph(path: Path, device: str = "cpu") -> Any:
         return onnxruntime.InferenceSession(str(path), options, providers=providers)
     except Exception as error:  # onnxruntime's errors share no narrower base.
         raise damaged_model(path) from error
+
+
+def graph_function(path: Path, device: str = "cpu") -> Callable[[Mapping[str, Any]], Any]:
+    """Runs the graph on those of the given inputs that it takes."""
+    session = open_graph(path, device)
+    names = [taken.name for taken in session.get_inputs()]
+    return lambda inputs: session.run(None, {name: inputs[name] for name in names})
 
 
 def damaged_model(path: Path) -> SpeechsegError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from speechseg.core.arrays import Floats, Integers
 from speechseg.models import tags
 from speechseg.models.encoder import Encoder, Graph
 from speechseg.models.manifest import ENCODER_GRAPH, SentenceManifest, TaggerManifest
-from speechseg.models.runtime import map_in_threads, open_graph
+from speechseg.models.runtime import graph_function, map_in_threads
 from speechseg.models.sentence_ends import sentence_starts
 from speechseg.models.windows import pack_pieces
 from speechseg.text.punctuation import Mark, Restored
@@ -50,7 +50,7 @@ class Tagger:
         cls, folder: Path, manifest: TaggerManifest, sentences: SentenceManifest, encoder: Encoder, device: str = "cpu"
     ) -> Tagger:
         is_shared = manifest.graph == ENCODER_GRAPH
-        graph = encoder.graph if is_shared else partial(open_graph(folder / manifest.graph, device).run, None)
+        graph = encoder.graph if is_shared else graph_function(folder / manifest.graph, device)
         return cls(graph, encoder, manifest, sentences)
 
     def restore(self, words: Sequence[str], pauses: Floats, word_level: bool) -> list[Restored]:

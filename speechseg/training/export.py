@@ -45,6 +45,8 @@ def export(
                     per_channel=True,
                     reduce_range=True,
                     weight_type=QuantType.QInt8,
+                    # Types cannot be inferred past onnxruntime's own operators.
+                    extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
                 )
             finally:
                 logging.disable(logging.NOTSET)

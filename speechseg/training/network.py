@@ -18,6 +18,7 @@ from speechseg.models.tags import CASES, MARKS
 from speechseg.models.windows import SpecialTokens
 from speechseg.training.embeddings import QuantisedEmbedding
 from speechseg.training.fusion_inputs import STATE_SIZE
+from speechseg.training.layers import LAYER_KINDS, run_layer
 from speechseg.training.settings import BackboneSettings
 
 OUTPUTS = ("logits", "states", "tags")
@@ -45,11 +46,8 @@ class WindowNetwork(nn.Module):
         # Corpora break at different rates; a bias for each keeps that out of the states.
         self.style_bias = nn.Parameter(torch.zeros(styles))
         nn.init.constant_(self.score.bias, -1.4)
-        # Only two tokens a sentence are read, so the last feed-forward block is put off until they are picked.
-        self._defers = styles > 0 and backbone.config.model_type in ("bert", "roberta")
-        if self._defers:
-            backbone.encoder.layer[-1].feed_forward_chunk = lambda attended: attended
-        # Plain attention exports to fewer operators than torch's fused kind, and on a CPU its gradient is faster.
+        self._reads_few = styles > 0
+        # Other kinds run as transformers has them, where plain attention exports to the fewest operators.
         backbone.set_attn_implementation("eager")
 
     @property
@@ -79,23 +77,34 @@ class WindowNetwork(nn.Module):
         is_mark = ids == self.special.sentence
         vectors = self.backbone.get_input_embeddings()(torch.where(is_mark, self.special.closing, ids))
         vectors = vectors + is_mark.unsqueeze(-1) * self.sentence_offset
-        # Longformer attends to neighbours alone, but for the tokens that are named here.
-        is_sparse = self.backbone.config.model_type == "longformer"
-        reach = {"global_attention_mask": (ids == self.special.opening).long()} if is_sparse else {}
-        hidden = self.backbone(inputs_embeds=vectors, attention_mask=mask, **reach).last_hidden_state
-        index = marks.unsqueeze(-1).expand(-1, -1, hidden.shape[-1])
-        picked = torch.stack([hidden.gather(1, index), hidden.gather(1, index + 1)], dim=2)
-        if self._defers:
-            last = self.backbone.encoder.layer[-1]
-            picked = last.output(last.intermediate(picked), picked)
-        states = self.state(picked.flatten(2))
-        return self.score(states).squeeze(-1), states, self.tags(picked.flatten(2))
+        places = torch.stack([marks, marks + 1], dim=2).flatten(1)
+        pairs = self._states_at(places, vectors, ids, mask).reshape(len(ids), -1, 2 * self.backbone.config.hidden_size)
+        states = self.state(pairs)
+        return self.score(states).squeeze(-1), states, self.tags(pairs)
+
+    def _states_at(self, places: Tensor, vectors: Tensor, ids: Tensor, mask: Tensor) -> Tensor:
+        def picked(hidden: Tensor) -> Tensor:
+            return hidden.gather(1, places.unsqueeze(-1).expand(-1, -1, hidden.shape[-1]))
+
+        kind = self.backbone.config.model_type
+        if kind not in LAYER_KINDS:
+            # Longformer attends to neighbours alone, but for the tokens that are named here.
+            reach = {"global_attention_mask": (ids == self.special.opening).long()} if kind == "longformer" else {}
+            return picked(self.backbone(inputs_embeds=vectors, attention_mask=mask, **reach).last_hidden_state)
+        *lower, last = self.backbone.encoder.layer
+        hidden = self.backbone.embeddings(inputs_embeds=vectors)
+        for layer in lower:
+            hidden = run_layer(layer, hidden, hidden, mask)
+        # Paragraphs need only two tokens a sentence of the last layer.
+        if self._reads_few:
+            return run_layer(last, picked(hidden), hidden, mask)
+        return picked(run_layer(last, hidden, hidden, mask))
 
     def as_graph(self, inputs: Mapping[str, Integers]) -> list[Floats]:
-        """In place of the exported graph, in full precision."""
+        """In place of the exported graph, in full precision unless it runs under autocast."""
         with torch.no_grad():
             outputs = self(**{name: torch.from_numpy(array).to(self.device) for name, array in inputs.items()})
-        return [output.cpu().numpy() for output in outputs]
+        return [output.float().cpu().numpy() for output in outputs]
 
 
 def load_backbone(name: str) -> tuple[Any, Any]:
