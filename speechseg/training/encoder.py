@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import torch
 
-from speechseg.core.arrays import Floats
+from speechseg.core.arrays import Floats, Integers
 from speechseg.errors import SpeechsegError
 from speechseg.models.encoder import Encoder
 from speechseg.models.manifest import ENCODER_GRAPH, EncoderManifest
 from speechseg.models.registry import model_folder
 from speechseg.models.weighting import EdgeLoss
+from speechseg.training.code_switching import find_translations, switched
 from speechseg.training.examples import LabelledText, Windowing, example_stream
 from speechseg.training.fine_tuning import fine_tune, start_network, tag_window_tokens
-from speechseg.training.gradients import Term
+from speechseg.training.gradients import Term, fastest_precision
 from speechseg.training.loop import TrainingRun
 from speechseg.training.losses import break_terms, tag_terms
 from speechseg.training.network import WindowNetwork
@@ -28,6 +30,7 @@ from speechseg.training.warm_start import load_exported_weights
 _TAG_WEIGHT = 0.3
 _EDGE_LOSS_STRIDE = 4
 _OVERLAP = 0.3
+_VOCABULARY_WINDOWS = 4000
 
 
 class Trained(NamedTuple):
@@ -51,6 +54,11 @@ def train_encoder(
         )
     windowing = Windowing(tokenizer, window_tokens, settings.sentence_tokens)
     breaks = example_stream(corpora, shares, windowing, settings.bare_share, run.seed)
+    if settings.switched_share:
+        embed = network.backbone.get_input_embeddings()
+        table = embed(torch.arange(embed.num_embeddings, device=network.device)[None])[0].cpu()
+        sample = islice(example_stream(corpora, shares, windowing, 0, run.seed), _VOCABULARY_WINDOWS)
+        breaks = switched(breaks, find_translations(table, tokenizer, sample), settings.switched_share, run.seed)
     tags = tag_stream(corpora, shares, tokenizer, tag_window_tokens(window_tokens), run.seed)
 
     def batch() -> list[Term]:
@@ -67,7 +75,12 @@ def train_encoder(
         special=network.special,
         overlap=_OVERLAP,
     )
-    return Trained(network, Encoder(network.as_graph, tokenizer, manifest), steps)
+
+    def graph(inputs: Mapping[str, Integers]) -> list[Floats]:
+        with fastest_precision(run.device):
+            return network.as_graph(inputs)
+
+    return Trained(network, Encoder(graph, tokenizer, manifest), steps)
 
 
 def measure_edge_loss(encoder: Encoder, texts: Sequence[LabelledText]) -> EdgeLoss:

@@ -22,6 +22,10 @@ def has_fast_bfloat16(device: str) -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
 
 
+def fastest_precision(device: str) -> torch.autocast:
+    return torch.autocast(torch.device(device).type, torch.bfloat16, enabled=has_fast_bfloat16(device))
+
+
 @contextmanager
 def gradient_workers(network: nn.Module, device: str, threads: int) -> Iterator[Callable[[Sequence[Term]], float]]:
     """Yield a function that sets the gradients for a batch, and returns its loss.
@@ -30,10 +34,9 @@ def gradient_workers(network: nn.Module, device: str, threads: int) -> Iterator[
     and stall whenever another program wants a core.
     """
     weights = list(trainable(network).values())
-    in_bfloat16 = has_fast_bfloat16(device)
 
     def gradients(term: Term) -> tuple[float, tuple[Tensor, ...]]:
-        with torch.autocast(torch.device(device).type, torch.bfloat16, enabled=in_bfloat16):
+        with fastest_precision(device):
             loss = term()
         return loss.item(), torch.autograd.grad(loss, weights, materialize_grads=True)
 

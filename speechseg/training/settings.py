@@ -35,6 +35,8 @@ class EncoderSettings(BackboneSettings):
     more_minutes: list[PositiveFloat] = []
     """Further rounds. Each goes on from the one before, so a finished run can be lengthened."""
     bare_share: float = Field(default=0.08, ge=0, le=1)
+    switched_share: float = Field(default=0, ge=0, le=1)
+    """The share of windows in which tokens are swapped for their translations. It needs a multilingual encoder."""
     tag_windows: int = Field(default=0, ge=0)
     """Windows of punctuation in each batch. With any, the encoder is the model's tagger too."""
 

@@ -32,6 +32,8 @@ class LaiSettings(Settings):
 class WeswinSettings(Settings):
     backbones: Annotated[list[str], _COMMAS] = []
     pretraining_corpus: str | None = None
+    dev_limit: PositiveInt | None = None
+    test_limit: PositiveInt | None = None
     strides: Annotated[list[PositiveInt], _COMMAS] = Field(default=[10, 8, 6, 4, 2], min_length=1)
     embedder: str | None = "sentence-transformers/all-MiniLM-L6-v2"
 

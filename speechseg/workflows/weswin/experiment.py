@@ -62,7 +62,8 @@ class _Splits:
             roles = speaker_folds(groups, min(10, len(set(groups))), recipe.seed)[0] if len(groups) >= 3 else []
             pairs = list(zip(documents, roles, strict=False))
             parts = [[one for one, own in pairs if own == role] for role in ("train", "validation", "test")]
-        splits = cls(*([text for text in map(LabelledText.of, part) if len(text.sentences) > 1] for part in parts))
+        train, dev, test = ([one for one in map(LabelledText.of, part) if len(one.sentences) > 1] for part in parts)
+        splits = cls(train, dev[: recipe.weswin.dev_limit], test[: recipe.weswin.test_limit])
         if not (splits.dev and splits.test and (splits.train or not recipe.weswin.backbones)):
             cause = "it has too few documents with paragraphs or sections for train, dev and test"
             raise SpeechsegError(root, cause, "Give more, or raise limit.")
