@@ -1,6 +1,6 @@
-"""How well the fast contours agree with plain parselmouth's: frames voiced in both, within half a semitone.
+"""How well the contours agree with plain parselmouth's: frames voiced in both, within half a semitone.
 
-    python benchmarks/contours.py DATA
+    python benchmarks/contours.py DATA [--tracker praat|fast]
 
 A recording of each voice in DATA is measured as it is, and played 1.7 times as fast, for a high voice.
 """
@@ -11,13 +11,16 @@ import argparse
 import tempfile
 import time
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 RATE = 44100
 
 
-def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, np.ndarray]:
+def against_plain(
+    path: Path, first_ceiling: float = 300, tracker: Literal["praat", "fast"] = "praat"
+) -> tuple[float, np.ndarray]:
     """The seconds that the first author's two passes and intensity take, and whether each frame agrees."""
     import parselmouth
     import soundfile
@@ -41,7 +44,7 @@ def against_plain(path: Path, first_ceiling: float = 300) -> tuple[float, np.nda
     with tempfile.TemporaryDirectory() as folder:
         soundfile.write(cut := Path(folder, "cut.wav"), sound.values[0, round(lead * RATE) :], RATE)
         with open_waveform(AudioFile(cut), ANALYSIS_RATE) as waveform:
-            ours = measure_contours(waveform).f0_hz[int(skipped) :][: pitch.nx]
+            ours = measure_contours(waveform, tracker=tracker).f0_hz[int(skipped) :][: pitch.nx]
     plain = pitch.selected_array["frequency"]
     both = (plain > 0) & ~np.isnan(ours)
     return took, np.abs(12 * np.log2(ours[both] / plain[both])) <= 0.5
@@ -56,7 +59,9 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+    parser.add_argument("--tracker", choices=["praat", "fast"], default="praat")
+    arguments = parser.parse_args()
+    data = arguments.data
     voices = {job.document.group: job.recording.audio[0] for job in jobs_of(data / "speech")}
     voices |= {path.stem: path for path in sorted(data.glob("ted_aligned/audio/*.mp3"))}
     for speed, first_ceiling in ((1, 300), (1.7, 700)):
@@ -67,7 +72,7 @@ def main() -> None:
                 open_waveform(AudioFile(audio), round(RATE / speed)) as waveform,
             ):
                 soundfile.write(path := Path(folder, "voice.wav"), waveform.read(0, 900).clip(-1, 1), RATE)
-                agreements.append(against_plain(path, first_ceiling)[1])
+                agreements.append(against_plain(path, first_ceiling, arguments.tracker)[1])
             print(f"{voice}, at {speed} times its pitch: {agreements[-1].mean():.2%}", flush=True)
         print(f"all frames at {speed} times their pitch: {np.concatenate(agreements).mean():.2%}")
 

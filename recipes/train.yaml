@@ -18,6 +18,7 @@ train:
     - {name: ocw, share: 0.27, tagger_share: 0.08, set_aside: 0.15}
     - {name: whitehouse, share: 0.07, tagger_share: 0.06, set_aside: 0}
   audio: [speech, ted_aligned/prosody.jsonl.gz]
+  pitch_tracker: fast
   encoder:
     name: sentence-transformers/all-MiniLM-L6-v2
     window_tokens: 256

@@ -50,6 +50,8 @@ def test_a_long_pause_or_a_new_speaker_marks_a_topic_where_the_words_do_not_tell
         words += [Word(text, start + at / 2, start + at / 2 + 0.4, speaker) for at, text in texts]
     transcript = speechseg.paragraph(words, chapter_words=120, max_words=1)
     assert topic_changes(transcript, 80).argmax() == 13
+    # A change of speaker is weaker evidence than a minute's silence, and the prior on length pulls towards the middle.
+    assert first_sentences(transcript) == pytest.approx([0, 14], abs=0 if cue == "pause" else 4)
 
 
 @pytest.mark.filterwarnings("ignore::speechseg.SpeechsegWarning")
