@@ -22,11 +22,12 @@ _LEARNING_RATE = 0.03
 _FIRST_ACCUMULATOR = 1e-5
 _MAX_EPOCHS = 30
 _PATIENCE = 3
-_NEIGHBOURS = 8
+_BATCH = 256
+_MIN_GAIN = 1e-4
 
 
 class Reader(nn.Module):
-    """One bidirectional LSTM layer. Its input weights are applied once a sentence, and to indicators sparsely.
+    """One bidirectional LSTM layer. Its input weights are applied to indicators sparsely.
 
     With 2,500 indicators that is over ten times as fast as nn.LSTM.
     """
@@ -41,22 +42,23 @@ class Reader(nn.Module):
 
     def forward(self, windows: Integers) -> Tensor:
         """[window, 3, both directions' outputs], from [window, 3] rows, where -1 lies outside the talk."""
-        rows, places = np.unique(windows, return_inverse=True)
+        rows = windows.T.ravel()
         active = self._indicators[rows]
         indices, offsets = torch.from_numpy(active.indices), torch.from_numpy(active.indptr[:-1])
         projected = nn.functional.embedding_bag(indices, self.of_indicators, offsets, mode="sum")
-        projected = (projected + self._numbers[rows] @ self.of_numbers) * torch.from_numpy(rows >= 0)[:, None]
-        gates = nn.functional.embedding(torch.from_numpy(places.reshape(-1, 3).T), projected + self.bias)
-        forwards, backwards = gates.chunk(2, dim=-1)
-        hidden = cell = torch.zeros(2, len(windows), _HIDDEN)
+        projected = torch.addmm(projected, self._numbers[rows], self.of_numbers) * torch.from_numpy(rows >= 0)[:, None]
+        # With the windows last, each gate is one contiguous block.
+        gates = (projected + self.bias).view(3, len(windows), 2, -1).permute(2, 0, 3, 1).contiguous()
+        forwards, backwards = gates.unbind()
+        hidden = cell = torch.zeros(2, _HIDDEN, len(windows))
         outputs = []
-        for step in torch.stack([forwards, backwards.flip(0)], dim=1):
-            admit, keep, candidate, show = torch.baddbmm(step, hidden, self.recurrent).chunk(4, dim=-1)
-            cell = keep.sigmoid() * cell + admit.sigmoid() * candidate.contiguous().tanh()
+        for step in zip(forwards, reversed(backwards.unbind()), strict=True):
+            admit, keep, candidate, show = torch.baddbmm(torch.stack(step), self.recurrent.mT, hidden).chunk(4, dim=1)
+            cell = keep.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
             hidden = show.sigmoid() * cell.tanh()
             outputs.append(hidden)
-        both = torch.stack(outputs, dim=2)
-        return torch.cat([both[0], both[1].flip(1)], dim=-1)
+        ahead, behind = torch.stack(outputs, dim=1)
+        return torch.cat([ahead, behind.flip(0)], dim=1).permute(2, 0, 1)
 
 
 class _Network(nn.Module):
@@ -112,22 +114,22 @@ def blstm(
         network.parameters(), _LEARNING_RATE, initial_accumulator_value=_FIRST_ACCUMULATOR, fused=True
     )
     rows, held_out = np.flatnonzero(training), np.flatnonzero(validation)
-    # Neighbouring windows share their sentences, so they go into a batch together.
-    runs = np.array_split(rows, max(1, len(rows) // _NEIGHBOURS))
-    size = int(np.clip(len(runs) // 40, 4, 32))
+    size = int(np.clip(len(rows) // 120, 16, _BATCH))
     best, lowest, stale = copy.deepcopy(network.state_dict()), np.inf, 0
-    for _ in range(_MAX_EPOCHS):
-        order = draw.permutation(len(runs))
+    for epoch in range(_MAX_EPOCHS):
+        # Every third window holds each sentence once.
+        order = draw.permutation(rows[epoch % 3 :: 3])
         network.train()
         for at in range(0, len(order), size):
-            centres = np.concatenate([runs[run] for run in order[at : at + size]])
+            centres = order[at : at + size]
             logits, own = network(windows[centres])
             optimiser.zero_grad()
             torch.stack([loss(one, centres) for one in (logits, *own)]).sum().backward()
             optimiser.step()
-        stale += 1
-        if (validated := float(loss(predict(held_out), held_out))) < lowest:
-            best, lowest, stale = copy.deepcopy(network.state_dict()), validated, 0
+        validated = float(loss(predict(held_out), held_out))
+        stale = 0 if validated < lowest - _MIN_GAIN else stale + 1
+        if validated < lowest:
+            best, lowest = copy.deepcopy(network.state_dict()), validated
         if stale >= _PATIENCE:
             break
     network.load_state_dict(best)

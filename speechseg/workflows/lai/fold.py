@@ -25,7 +25,7 @@ from speechseg.workflows.lai.classifiers import Inputs, adaboost, svm
 from speechseg.workflows.lai.rows import BASELINES, Row
 
 # Raise it when a change to the code alters a row's result.
-_VERSION = 1
+_VERSION = 2
 _SHARES_OF_BREAKS = np.geomspace(0.5, 1.6, 9)
 
 
