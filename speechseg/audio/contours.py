@@ -13,6 +13,7 @@ from speechseg.audio.intensity import intensity_db, window_reach
 from speechseg.audio.pitch import ANY_VOICE, WINDOW_PERIODS, PitchRange, Tracker, praat_pitch
 from speechseg.core.arrays import Floats
 from speechseg.core.layers import FRAME_SECONDS, Contours
+from speechseg.core.threads import map_in_threads
 from speechseg.core.transcript import Seconds
 
 if TYPE_CHECKING:
@@ -44,13 +45,18 @@ def measure_contours(
     # A tracker centres its frames in a sound. With this much on each side they fall on ours.
     pitch_reach = round((WINDOW_PERIODS / voice.floor / 2 + FRAME_SECONDS / 4) * waveform.rate)
     intensity_reach = window_reach(waveform.rate, voice.floor)
-    for first in range(0, count, _CHUNK_FRAMES[tracker]):
+
+    def measure_chunk(first: int) -> None:
         stop = min(first + _CHUNK_FRAMES[tracker], count)
         samples = _around(waveform, first - _MARGIN_FRAMES, stop + _MARGIN_FRAMES, pitch_reach)
         hertz = track(*_at_pitch_rate(samples, waveform.rate, voice.ceiling), voice, waveform.peak, FRAME_SECONDS)
         f0[first:stop] = hertz[_MARGIN_FRAMES:-_MARGIN_FRAMES]
         samples = _around(waveform, first, stop, intensity_reach)
         intensity[first:stop] = intensity_db(samples, waveform.rate, voice.floor, hop)
+
+    firsts = range(0, count, _CHUNK_FRAMES[tracker])
+    # Praat starts threads of its own, and is not safe to call from several.
+    list(map(measure_chunk, firsts) if tracker == "praat" else map_in_threads(measure_chunk, firsts))
     for values, reach in ((f0, pitch_reach), (intensity, intensity_reach)):
         overhanging = math.ceil(reach / hop)
         values[:overhanging] = values[-overhanging:] = np.nan

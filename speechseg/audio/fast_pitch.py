@@ -1,6 +1,6 @@
 """Pitch for models that read only medians and means: Boersma's autocorrelation, without his path search.
 
-It takes a fraction of Praat's time and memory, and starts no threads.
+It takes a fraction of Praat's time and memory.
 """
 
 from __future__ import annotations

@@ -5,6 +5,7 @@ from __future__ import annotations
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
 from typing import IO
 
 import numpy as np
@@ -25,7 +26,7 @@ class Waveform:
     """Decoded once into a scratch file, from which any stretch can be read."""
 
     def __init__(self, store: IO[bytes], rate: int) -> None:
-        self._store = store
+        self._store, self._reading = store, Lock()
         self.rate = rate
         self.length = 0
         self.peak = 0.0
@@ -41,8 +42,9 @@ class Waveform:
 
     def read(self, start: Seconds, end: Seconds) -> Floats:
         first, stop = (min(max(0, round(time * self.rate)), self.length) for time in (start, end))
-        self._store.seek(first * _SAMPLE_BYTES)
-        return np.frombuffer(self._store.read(max(0, stop - first) * _SAMPLE_BYTES), np.float32)
+        with self._reading:
+            self._store.seek(first * _SAMPLE_BYTES)
+            return np.frombuffer(self._store.read(max(0, stop - first) * _SAMPLE_BYTES), np.float32)
 
 
 @contextmanager

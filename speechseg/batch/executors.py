@@ -13,8 +13,8 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
+from speechseg.core.threads import THREADS_VARIABLE, usable_cores
 from speechseg.errors import SpeechsegError, import_extra
-from speechseg.models.runtime import THREADS_VARIABLE, usable_cores
 
 _log = logging.getLogger(__name__)
 _MAX_JOBS_BY_DEFAULT = 8

@@ -13,8 +13,9 @@ from tokenizers import Tokenizer
 
 from speechseg.core.arrays import Floats, Integers, logit, sigmoid
 from speechseg.core.layers import Encoded
+from speechseg.core.threads import map_in_threads
 from speechseg.models.manifest import ENCODER_GRAPH, TOKENIZER, EncoderManifest
-from speechseg.models.runtime import damaged_model, graph_function, map_in_threads
+from speechseg.models.runtime import damaged_model, graph_function
 from speechseg.models.tokens import tokenise
 from speechseg.models.weighting import position_weights
 from speechseg.models.windows import Overlap, Stride, Tokens, Window, pack, plan_windows

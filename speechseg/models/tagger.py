@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from speechseg.core.arrays import Floats, Integers
+from speechseg.core.threads import map_in_threads
 from speechseg.models import tags
 from speechseg.models.encoder import Encoder, Graph
 from speechseg.models.manifest import ENCODER_GRAPH, SentenceManifest, TaggerManifest
-from speechseg.models.runtime import graph_function, map_in_threads
+from speechseg.models.runtime import graph_function
 from speechseg.models.sentence_ends import sentence_starts
 from speechseg.models.windows import pack_pieces
 from speechseg.text.punctuation import Mark, Restored

@@ -9,11 +9,11 @@ from pathlib import Path
 from threading import Event
 
 from speechseg.core.document import Document
+from speechseg.core.threads import in_background, thread_count
 from speechseg.errors import SpeechsegError
 from speechseg.lang import get_language
 from speechseg.models.chapters.model import load_chapter_model
 from speechseg.models.registry import ModelChoice
-from speechseg.models.runtime import in_background, thread_count
 from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.llm import import_openai
 from speechseg.pipeline.stage import Resources, Stage

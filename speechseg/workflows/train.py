@@ -13,6 +13,7 @@ from speechseg.batch.config import JobConfig
 from speechseg.batch.jobs import Job
 from speechseg.core.digests import digest
 from speechseg.core.progress import reporter
+from speechseg.core.threads import thread_count
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.models.encoder import Encoder
@@ -26,7 +27,6 @@ from speechseg.models.manifest import (
     Manifest,
     TaggerManifest,
 )
-from speechseg.models.runtime import thread_count
 from speechseg.models.tagger import Tagger
 from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.runner import Pipeline

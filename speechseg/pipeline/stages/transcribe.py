@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from speechseg.core.document import Document
+from speechseg.core.threads import thread_count
 from speechseg.errors import SpeechsegError
 from speechseg.io.loading import as_document
 from speechseg.io.readers import whisper
 from speechseg.lang import get_language
-from speechseg.models.runtime import thread_count
 from speechseg.pipeline.stage import Stage
 
 

@@ -14,13 +14,13 @@ import pandas as pd
 
 from speechseg.core.digests import digest
 from speechseg.core.progress import progress, reporter
+from speechseg.core.threads import thread_count
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.splits import speaker_folds
 from speechseg.featurizers.export import escape_csv_formulas
 from speechseg.io.discovery import find_recordings, split_of
 from speechseg.models.encoder import Encoder
 from speechseg.models.registry import ModelChoice
-from speechseg.models.runtime import thread_count
 from speechseg.models.weighting import EdgeLoss
 from speechseg.pipeline.cache import JSON, Cache
 from speechseg.pipeline.llm import LlmUnusableError, import_openai

@@ -12,9 +12,9 @@ import numpy as np
 
 from speechseg.core.arrays import Floats, sigmoid
 from speechseg.core.layers import Encoded
+from speechseg.core.threads import thread_count
 from speechseg.evaluation.metrics import Counts, count
 from speechseg.models.encoder import Encoder
-from speechseg.models.runtime import thread_count
 from speechseg.models.windows import Stride, Window
 from speechseg.settings import WindowSettings
 from speechseg.training.encoder import measure_edge_loss
