@@ -91,7 +91,7 @@ def main() -> None:
     data, words = arguments.data, arguments.data / "ted_aligned/words.jsonl.gz"
     with tempfile.TemporaryDirectory() as scratch:
         cache = arguments.cache or Path(scratch)
-        for path in (words, data / "ted/test.jsonl.gz", data / "ocw/test.jsonl.gz"):
+        for path in (words, data / "ocw/test.jsonl.gz"):
             timed = [job for job in jobs_of(path) if job.document.is_timed]
             forms = {"text": [as_job(untimed(job.document)) for job in timed], "times": timed}
             compare(str(path.relative_to(data)), forms, cache)

@@ -95,7 +95,7 @@ class _Experiment:
         self.llm_has_failed = False
         asked = sum(len(one.questions) for one in scored)
         self.notes = [
-            f"{asked} questions on {len(scored)} recordings, searched with {Path(self._embed.name).name}. Sizes are"
+            f"Questions: {asked}. Recordings: {len(scored)}. Embedder: {Path(self._embed.name).name}. Sizes are"
             f" tuned to {recipe.retrieval.mean_tokens} tokens on {'dev' if tuning else 'the same recordings'}."
         ]
         if client:
