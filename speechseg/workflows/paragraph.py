@@ -19,7 +19,7 @@ from speechseg.evaluation.tables import score_table
 from speechseg.featurizers.export import write_tables
 from speechseg.featurizers.table import table_with_predictions
 from speechseg.pipeline.runner import Pipeline
-from speechseg.workflows.pipelines import recording_stages
+from speechseg.workflows.pipelines import load_pipeline, recording_stages
 from speechseg.workflows.recipe import Recipe
 from speechseg.workflows.workspace import Outcome, Workspace, open_corpus
 
@@ -36,8 +36,10 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
         )
     workspace, jobs = open_corpus(recipe, default=SAMPLE)
     batch, formats = workspace.batch, tuple(recipe.formats) if "write" in stages else ()
+    # A run that stops early caches what the whole pipeline will need.
+    for_tables = "table" in load_pipeline(recipe.pipeline)
     pipeline = Pipeline.of(
-        recipe.options, recording_stages(stages), formats, llm_cache=recipe.cache_folder, for_tables="table" in stages
+        recipe.options, recording_stages(stages), formats, llm_cache=recipe.cache_folder, for_tables=for_tables
     )
     config = JobConfig(
         pipeline,

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import speechseg
 from speechseg import Word
+from speechseg.models.chapters.model import load_chapter_model
 from speechseg.models.chapters.topics import topic_changes
 from tests.builders import TALK_TEXT, write
 from tests.topics import CHAPTER_WORDS, SENTENCES, TEXT, timed_topics, topic_texts, topic_words
@@ -40,18 +41,33 @@ def test_chapter_words_sets_the_mean_length(count):
     assert len(transcript.chapters) == count
 
 
-@pytest.mark.parametrize("cue", ["pause", "speaker"])
-def test_a_long_pause_or_a_new_speaker_marks_a_topic_where_the_words_do_not_tell(cue):
+def one_sentence_over_and_over(pause=0, speakers=(None, None)):
+    """Forty times, with the pause or the change of speaker after the fourteenth."""
     words = []
     for sentence in range(40):
         is_late = sentence >= 14
-        start, speaker = 3 * sentence + 60 * (cue == "pause" and is_late), "AB"[is_late] if cue == "speaker" else None
-        texts = enumerate(["The", "tide", "is", "rising", "slowly", "tonight."])
-        words += [Word(text, start + at / 2, start + at / 2 + 0.4, speaker) for at, text in texts]
-    transcript = speechseg.paragraph(words, chapter_words=120, max_words=1)
+        start, texts = 3 * sentence + pause * is_late, enumerate(["The", "tide", "is", "rising", "slowly", "tonight."])
+        words += [Word(text, start + at / 2, start + at / 2 + 0.4, speakers[is_late]) for at, text in texts]
+    return speechseg.paragraph(words, chapter_words=120, max_words=1)
+
+
+@pytest.mark.filterwarnings("ignore::speechseg.SpeechsegWarning")
+def test_a_long_pause_opens_a_chapter_where_the_words_do_not_tell():
+    transcript = one_sentence_over_and_over(pause=60)
     assert topic_changes(transcript, 80).argmax() == 13
-    # A change of speaker is weaker evidence than a minute's silence, and the prior on length pulls towards the middle.
-    assert first_sentences(transcript) == pytest.approx([0, 14], abs=0 if cue == "pause" else 4)
+    assert first_sentences(transcript) == [0, 14]
+
+
+@pytest.mark.filterwarnings("ignore::speechseg.SpeechsegWarning")
+def test_a_new_speaker_opens_a_chapter_where_the_words_do_not_tell(monkeypatch):
+    # The break probabilities of so odd a text are arbitrary, and would outweigh one change of speaker.
+    model = load_chapter_model(None)
+    model = model.model_copy(update={"blend": model.blend.model_copy(update={"break_probability": 0})})
+    monkeypatch.setattr("speechseg.pipeline.stages.chapters.load_chapter_model", lambda _: model)
+    two, one = (one_sentence_over_and_over(speakers=names) for names in ("AB", "AA"))
+    assert topic_changes(two, 80).argmax() == 13
+    assert first_sentences(two) == [0, 14]
+    assert first_sentences(one) != [0, 14]
 
 
 @pytest.mark.filterwarnings("ignore::speechseg.SpeechsegWarning")
