@@ -102,7 +102,7 @@ class Document:
 
     @property
     def warning(self) -> str | None:
-        return f"{self.id}: {'; '.join(self.warnings)}" if self.warnings else None
+        return f"{self.id}: {'; '.join(dict.fromkeys(self.warnings))}" if self.warnings else None
 
     def with_warnings(self, *warnings: str) -> Document:
         return replace(self, warnings=(*self.warnings, *warnings))

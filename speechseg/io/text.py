@@ -23,6 +23,8 @@ OPENING_BYTES = 8192
 _BEST_GZIP_RATIO = 1032
 _TERMINAL_COLOURS = re.compile(rb"\x1b\[[0-9;]*m")
 _SPACE = re.compile(r"\s*")
+# Plain text with a plus sign in it can pass for UTF-7.
+_detect = partial(chardet.detect, exclude_encodings=["utf-7"], prefer_superset=False)
 
 
 class Decoded(NamedTuple):
@@ -88,13 +90,13 @@ def read_lines(stream: BinaryIO, subject: object) -> Iterator[bytes]:
 def opening_text(data: bytes) -> str:
     """Enough to recognise a format by, though the bytes may stop inside a character."""
     opening = data[:OPENING_BYTES]
-    return clean_text(opening.decode(chardet.detect(opening)["encoding"] or "utf-8", errors="replace"))
+    return clean_text(opening.decode(_detect(opening)["encoding"] or "utf-8", errors="replace"))
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     # whisper.cpp can colour its words, which would pass for binary data.
     data = _TERMINAL_COLOURS.sub(b"", data)
-    name = encoding or chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    name = encoding or _detect(data, max_bytes=len(data) + 1)["encoding"]
     if name is None:
         raise FormatError("it is not text in any usual encoding", "Save it as UTF-8 text, or give --encoding.")
     try:

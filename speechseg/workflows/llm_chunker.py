@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import regex
+
 from speechseg.pipeline.llm import LlmClient, LlmError, LlmUnusableError
 
 WINDOW_SENTENCES = 50
@@ -19,7 +21,10 @@ _REQUEST = (
 )
 _ANSWER_TOKENS = 400
 _MAX_SENTENCE_CHARACTERS = 400
-_LIST = re.compile(r"(?:```\w*|[^\d\n]{0,60}:)?[\s\[]*((?:\d{1,9}+(?!\d)(?:[\s,;\[\].]|and)*+)++)(?:```)?", re.ASCII)
+# Before Python 3.11.5, `re` mismatches a possessive group that fails part of the way through.
+_LIST = regex.compile(
+    r"(?:```\w*|[^\d\n]{0,60}:)?[\s\[]*((?:\d{1,9}+(?!\d)(?:[\s,;\[\].]|and)*+)++)(?:```)?", regex.ASCII
+)
 _NOTHING = re.compile(r"\W*(?:none|\[\s*\])\W*", re.IGNORECASE)
 
 

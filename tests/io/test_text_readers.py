@@ -33,6 +33,18 @@ def test_encodings_and_line_ends(encoding, line_end, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("text", "encoding", "warnings"), [("Plain words.", "ascii", 0), (PROSE, "utf-8", 0), (PROSE, "cp1252", 1)]
+)
+def test_only_a_guessed_encoding_is_warned_of(text, encoding, warnings, tmp_path):
+    assert len(load(write(tmp_path / "a.txt", text.encode(encoding))).warnings) == warnings
+
+
+@pytest.mark.parametrize("text", ["It went +500 points up.", "Take x+Y2k here.", "The key is +AEgAaQ- for now."])
+def test_a_plus_sign_stays_a_plus_sign(text, tmp_path):
+    assert said(load(write(tmp_path / "a.txt", text))) == text
+
+
+@pytest.mark.parametrize(
     "text", ["[Music] Hello there.", "{laughs} Hello.", "We saw 3 4 5 and so on.", "Note: This stays."]
 )
 def test_prose_is_not_mistaken_for_a_format(text, tmp_path):

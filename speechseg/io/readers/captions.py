@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+import regex
+
 from speechseg.io.raw import RawTranscript, Segment
 from speechseg.io.readers import repeats
 from speechseg.io.readers.clock import CLOCK, is_precise, seconds
@@ -18,7 +20,8 @@ from speechseg.text.tokens import is_unspaced
 
 _TIMING = re.compile(rf"\s*+({CLOCK})\s*+(-{{1,3}}|[–—])\s?>\s*+({CLOCK})")
 _DAMAGED_TIMING = re.compile(r"\s*+-?\d+:[-\d:.,]*+\s*+-->[-\d:.,\s]*+|[-\d:.,\s]*+-->\s*+\d+:\d[\d:.,]*+")
-_SETTINGS = re.compile(r"(?:\s*+(?:[a-z-]{4,13}|[ADLST]|[XY][12]):[-\w%.,]++(?!\S))*+")
+# Before Python 3.11.5, `re` mismatches a possessive group that fails part of the way through.
+_SETTINGS = regex.compile(r"(?:\s*+(?:[a-z-]{4,13}|[ADLST]|[XY][12]):[-\w%.,]++(?!\S))*+")
 _VOICE_OR_TIME = re.compile(rf"<v(?:\.[\w.-]+)?\s([^<>]*)>|<({CLOCK})>")
 _ASIDE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _STREAM_HEADER = re.compile(r"WEBVTT\s*$|X-TIMESTAMP-MAP=")

@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+import regex
+
 from speechseg.io.raw import RawTranscript, Segment
 from speechseg.io.readers.clock import seconds
 from speechseg.io.readers.cues import as_speech
 from speechseg.io.readers.reader import Reader
 
 _CLOCK = r"\d{1,4}:\d\d(?:[.:]\d{1,3})?"
-_LINE = re.compile(rf"\s*+((?:\[{_CLOCK}\]\s?(?=\[{_CLOCK}\]))*+\[{_CLOCK}\])(.*)")
+# Before Python 3.11.5, `re` mismatches a possessive group that fails part of the way through.
+_LINE = regex.compile(rf"\s*+((?:\[{_CLOCK}\]\s?(?=\[{_CLOCK}\]))*+\[{_CLOCK}\])(.*)")
 _TAG = re.compile(r"\s*+\[([A-Za-z#]{1,12}):([^\]]*)\]\s*$")
 _WORD_TIME = re.compile(rf"<({_CLOCK})>")
 _OPENING = re.compile(r"\s*+\[(?:(?:a[rlu]|ti|by|id|[rv]e|length|offset|tool):[^\]\n]*|\d{1,4}:\d\d\.\d{1,3})\]")
