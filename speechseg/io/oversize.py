@@ -14,9 +14,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-import chardet
-
 from speechseg.core import limits
+from speechseg.io.encoding import detect_encoding
 
 BLOCK = 2**20
 # A million words take more than this.
@@ -101,7 +100,7 @@ def check_text(text: str, subject: object) -> None:
 
 
 def _checked(opening: bytes, rest: Iterator[bytes], subject: object) -> Iterator[bytes]:
-    encoding = chardet.detect(opening[:20_000])["encoding"]
+    encoding = detect_encoding(opening[:20_000])
     is_utf8 = not encoding or encoding.lower().startswith(("utf-8", "ascii"))
     decoder = codecs.getincrementaldecoder(encoding or "utf-8")("replace")
     kind, size, is_counting = None, 0, encoding is not None

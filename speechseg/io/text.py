@@ -12,19 +12,16 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, BinaryIO, NamedTuple, cast
 
-import chardet
-
 from speechseg.core import limits
 from speechseg.errors import SpeechsegError, unreadable
 from speechseg.io import oversize
+from speechseg.io.encoding import detect_encoding
 from speechseg.io.raw import CONTROL_CODES, FormatError, naming
 
 OPENING_BYTES = 8192
 _BEST_GZIP_RATIO = 1032
 _TERMINAL_COLOURS = re.compile(rb"\x1b\[[0-9;]*m")
 _SPACE = re.compile(r"\s*")
-# Plain text with a plus sign in it can pass for UTF-7.
-_detect = partial(chardet.detect, exclude_encodings=["utf-7"], prefer_superset=False)
 
 
 class Decoded(NamedTuple):
@@ -90,13 +87,13 @@ def read_lines(stream: BinaryIO, subject: object) -> Iterator[bytes]:
 def opening_text(data: bytes) -> str:
     """Enough to recognise a format by, though the bytes may stop inside a character."""
     opening = data[:OPENING_BYTES]
-    return clean_text(opening.decode(_detect(opening)["encoding"] or "utf-8", errors="replace"))
+    return clean_text(opening.decode(detect_encoding(opening) or "utf-8", errors="replace"))
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     # whisper.cpp can colour its words, which would pass for binary data.
     data = _TERMINAL_COLOURS.sub(b"", data)
-    name = encoding or _detect(data, max_bytes=len(data) + 1)["encoding"]
+    name = encoding or detect_encoding(data)
     if name is None:
         raise FormatError("it is not text in any usual encoding", "Save it as UTF-8 text, or give --encoding.")
     try:

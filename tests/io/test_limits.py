@@ -67,6 +67,14 @@ def test_what_is_no_word_does_not_count(unit, monkeypatch):
     assert oversize.joined([content], "a") == content
 
 
+def test_words_are_counted_in_the_encoding_that_they_are_read_in(monkeypatch):
+    # As UTF-7, the fourth word would be three spaces.
+    lines = oversize.BLOCK // 8
+    monkeypatch.setattr("speechseg.core.limits.MAX_WORDS", 7 * lines // 2)
+    with pytest.raises(SpeechsegError, match="limit of"):
+        oversize.joined([b"The key is +ACAAIAAg-\n" * lines], "a")
+
+
 def test_the_size_limit_holds_for_packed_files(tmp_path, monkeypatch):
     monkeypatch.setattr("speechseg.core.limits.MAX_TRANSCRIPT_BYTES", 1000)
     with pytest.raises(SpeechsegError, match="larger than the limit"):
