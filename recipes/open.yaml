@@ -26,14 +26,18 @@ train:
   dev_limit: 20
   # These fit six numbers, for pauses, pitch and loudness.
   audio: [speech, ted_aligned/prosody.jsonl.gz]
+  pitch_tracker: fast
   encoder:
     name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     embedding_group: 4
     frozen_layers: 3
     bare_share: 0.05
+    switched_share: 0.5
     tag_windows: 2
     minutes: 100
+    more_minutes: [105]
   fusion:
     # The cue phrases are English.
     leave_out: [cues]
+    thresholds: [0.16, 0.19, 0.22, 0.25, 0.27, 0.29, 0.31, 0.34]
     dampings: [0.3, 0.6, 1.0]
