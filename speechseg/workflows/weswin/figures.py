@@ -33,12 +33,14 @@ def _loss_by_position(edge_losses: Mapping[str, EdgeLoss]) -> Figure:
         for side, style in (("left", "o-"), ("right", "s--")):
             losses.plot(getattr(edge_loss, side)[:_POSITIONS], style, label=f"{name}, {side} edge")
     losses.set(title="Loss by position", xlabel="sentences from the window's nearer edge", ylabel="mean loss on dev")
+    low, high = losses.get_ylim()
+    losses.set_ylim(top=high + 0.2 * len(edge_losses) * (high - low))  # Room for the legend.
     name, edge_loss = next(iter(edge_losses.items()))
     size = max(2, 2 * min(_POSITIONS, len(edge_loss.left)))
     for ramp in RAMPS:
         own = position_weights(size, WindowSettings(weighting="loss", k=ramp), edge_loss)
         weights.plot(range(1, size + 1), own, label=f"k = {ramp}")
-    weights.set(title=f"Loss-based weights: {name}", xlabel="place in a window", ylabel="weight")
+    weights.set(title=f"Loss-based weights\n{name}", xlabel="place in a window", ylabel="weight")
     return figure
 
 
@@ -56,7 +58,7 @@ def _by_weighting(results: pd.DataFrame) -> Figure:
     for axes, (name, rows) in zip(all_axes, models, strict=True):
         for weighting, own in rows.groupby("weighting", sort=False):
             axes.plot(own["partition"], own["f1"], "o-", label=weighting)
-        axes.set(title=f"F1 by weighting: {name}", xlabel="more overlap to the right", ylabel="F1 on test")
+        axes.set(title=f"F1 by weighting\n{name}", xlabel="more overlap to the right", ylabel="F1 on test")
     return figure
 
 
