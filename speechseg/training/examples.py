@@ -27,6 +27,8 @@ _SHUFFLED_TOGETHER = 150
 class LabelledText:
     sentences: list[str]
     ends_paragraph: list[bool]
+    soft_targets: list[float] | None = None
+    """For each gap, the probability to train on in place of its label."""
 
     @classmethod
     def of(cls, document: Document) -> LabelledText:
@@ -40,7 +42,7 @@ class TrainingWindow:
     """One window. Its last sentence is context, and has no label."""
 
     sentences: list[list[int]]
-    labels: list[bool]
+    labels: Sequence[float]
     style: int
 
 
@@ -55,7 +57,7 @@ class Windowing:
         if bare:
             sentences = [_PUNCTUATION.sub(" ", sentence.lower()) for sentence in sentences]
         tokens = tokenise(self.tokenizer, sentences, self.sentence_tokens)
-        labels = text.ends_paragraph[first:]
+        labels = (text.soft_targets or text.ends_paragraph)[first:]
         return [
             TrainingWindow(tokens[window.start : window.stop], labels[window.start : window.stop - 1], style)
             for window in plan_windows([len(sentence) for sentence in tokens], self.window_tokens)

@@ -47,6 +47,33 @@ class EncoderSettings(BackboneSettings):
         return self
 
 
+class TeacherSettings(Budget):
+    name: str = "FacebookAI/roberta-base"
+    window_tokens: int = 512
+    sentence_tokens: int = 125
+    frozen_layers: int = 6
+    learning_rate: float = 5e-5
+    batch: int = 2
+    minutes: float = Field(default=110, gt=0)
+
+    @model_validator(mode="after")
+    def _suits_an_encoder(self) -> TeacherSettings:
+        self.as_encoder()
+        return self
+
+    def as_encoder(self) -> EncoderSettings:
+        return EncoderSettings(**self.model_dump(), bare_share=0)
+
+
+class DistillationSettings(Budget):
+    """A last round of the encoder's training, towards the probabilities of a larger model."""
+
+    teacher: TeacherSettings = TeacherSettings()
+    teacher_weight: float = Field(default=0.8, gt=0, le=1)
+    """The rest of a target is the reference."""
+    minutes: float = Field(default=60, gt=0)
+
+
 class TaggerSettings(BackboneSettings):
     start_from: str | None = None
     """A model whose tagger to go on from."""
@@ -116,6 +143,7 @@ class TrainSettings(Settings):
     dev_limit: int | None = Field(default=None, ge=1)
     """The most documents of each dev split that choose the decoding."""
     encoder: EncoderSettings = EncoderSettings()
+    distillation: DistillationSettings | None = None
     tagger: TaggerSettings = TaggerSettings()
     sentences: SentenceSettings | None = None
     fusion: FusionSettings = FusionSettings()

@@ -7,7 +7,7 @@ import logging
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from speechseg.batch.config import JobConfig
 from speechseg.batch.jobs import Job
@@ -32,19 +32,23 @@ from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.runner import Pipeline
 from speechseg.pipeline.stages import MEASURING
 from speechseg.training.calibration import UNCALIBRATED, calibrate
-from speechseg.training.encoder import measure_edge_loss, train_encoder
+from speechseg.training.distillation import Teacher, with_soft_targets
+from speechseg.training.encoder import Trained, measure_edge_loss, train_encoder
 from speechseg.training.examples import LabelledText
 from speechseg.training.fine_tuning import export_network, tag_window_tokens
 from speechseg.training.fusion import FusionCorpora, train_fusion
 from speechseg.training.loop import TrainingRun, begin_round, training_device
 from speechseg.training.samples import Sample
-from speechseg.training.settings import EncoderSettings
+from speechseg.training.settings import DistillationSettings, EncoderSettings
 from speechseg.training.tag_examples import mixed_case_spellings
 from speechseg.training.tagger import train_tagger
 from speechseg.workflows.corpora import as_jobs, audio_jobs, extra_dev_jobs, read_text_corpora
 from speechseg.workflows.recipe import Recipe
 from speechseg.workflows.workspace import MODEL_FOLDER, Outcome, Workspace, corpus_root
 
+_Texts: TypeAlias = Sequence[Sequence[LabelledText]]
+"""By corpus."""
+_Train: TypeAlias = Callable[[TrainingRun], dict[str, Any]]
 _log = logging.getLogger(__name__)
 _RESULT = "result.json"
 _EDGE_LOSS_DOCUMENTS = 30
@@ -82,28 +86,50 @@ class Training:
                 "it has too few speakers to set some aside for the fusion and for dev",
                 "Give more documents, or raise limit or set_aside.",
             )
+        self._mixture: list[object] = [[corpus.key, corpus.settings.share] for corpus in self._corpora]
         self._folders: dict[str, Path] = {}
         self._results: dict[str, dict[str, Any]] = {}
         """Of each stage: its parts of the manifest, and its `figures`."""
 
     def encoder(self) -> None:
-        settings, key = self._settings.encoder, [[corpus.key, corpus.settings.share] for corpus in self._corpora]
+        settings, key = self._settings.encoder, list(self._mixture)
+        texts = [corpus.texts for corpus in self._corpora]
         for minutes in (settings.minutes, *settings.more_minutes):
             this_round = settings.model_copy(update={"minutes": minutes, "more_minutes": []})
             key.append([this_round.model_dump()])
-            self._encoder_round(this_round, key, self._folders.get("encoder"))
+            self._encoder_round(this_round, key, lambda: texts)
+        if distillation := self._settings.distillation:
+            last_round = this_round.model_copy(update=distillation.model_dump(include={"minutes", "steps"}))
+            self._encoder_round(last_round, [key, distillation.model_dump()], lambda: self._taught(distillation))
 
-    def _encoder_round(self, settings: EncoderSettings, key: object, earlier: Path | None) -> None:
-        corpora = self._corpora
+    def _train_encoder(self, texts: _Texts, settings: EncoderSettings, run: TrainingRun) -> Trained:
+        trained = train_encoder(texts, [corpus.settings.share for corpus in self._corpora], settings, run)
+        export_network(trained.network, trained.encoder.tokenizer, run.folder / ENCODER_GRAPH, run.folder / TOKENIZER)
+        return trained
+
+    def _taught(self, settings: DistillationSettings) -> _Texts:
+        """Train the teacher, and have it score the training texts."""
+
+        def train(run: TrainingRun) -> dict[str, Any]:
+            texts = [corpus.texts for corpus in self._corpora]
+            return self._train_encoder(texts, settings.teacher.as_encoder(), run).encoder.manifest.model_dump()
+
+        folder, manifest = self._trained("encoder", [self._mixture, settings.teacher.model_dump()], train, "teacher")
+        teacher = Teacher(Encoder.load(folder, EncoderManifest(**manifest)), folder.name, self._cache)
+        return [
+            with_soft_targets(corpus.texts, teacher.logits(corpus.texts, corpus.settings.name), settings.teacher_weight)
+            for corpus in self._corpora
+        ]
+
+    def _encoder_round(self, settings: EncoderSettings, key: object, texts: Callable[[], _Texts]) -> None:
+        earlier = self._folders.get("encoder")
 
         def train(run: TrainingRun) -> dict[str, Any]:
             if earlier:
                 begin_round(earlier, run.folder)
-            shares = [corpus.settings.share for corpus in corpora]
-            network, encoder, steps = train_encoder([corpus.texts for corpus in corpora], shares, settings, run)
-            export_network(network, encoder.tokenizer, run.folder / ENCODER_GRAPH, run.folder / TOKENIZER)
+            _, encoder, steps = self._train_encoder(texts(), settings, run)
             # At most half of dev, which leaves the other half for choosing between weightings.
-            dev = next(corpus.dev for corpus in corpora if corpus.dev)
+            dev = next(corpus.dev for corpus in self._corpora if corpus.dev)
             validation = list(map(LabelledText.of, dev[: min(_EDGE_LOSS_DOCUMENTS, (len(dev) + 1) // 2)]))
             edge_loss = measure_edge_loss(Encoder.load(run.folder, encoder.manifest), validation)
             manifest = encoder.manifest.model_copy(update={"edge_loss": edge_loss})
@@ -179,27 +205,30 @@ class Training:
         self._workspace.write_model(self._model_files())
         self._workspace.write({"scores.json": json.dumps(self._results["fusion"]["figures"], indent=1) + "\n"})
 
-    def _once(self, stage: str, key: object, train: Callable[[TrainingRun], dict[str, Any]]) -> None:
-        """A stage's folder holds its checkpoint while it runs, and its result when it is done."""
+    def _once(self, stage: str, key: object, train: _Train) -> None:
+        self._folders[stage], self._results[stage] = self._trained(stage, key, train, stage)
+
+    def _trained(self, stage: str, key: object, train: _Train, title: str) -> tuple[Path, dict[str, Any]]:
+        """A folder holds the checkpoint while `train` runs, and its result when it is done."""
         seed = self._recipe.seed
-        folder = self._folders[stage] = self._cache.place(stage, seed, key)
+        folder = self._cache.place(stage, seed, key)
         if stage in self._cache.refresh:
             shutil.rmtree(folder, ignore_errors=True)
         if (folder / _RESULT).exists():
-            _log.info("%s: up to date", stage)
+            _log.info("%s: up to date", title)
         else:
             folder.mkdir(parents=True, exist_ok=True)
-            with reporter(stage) as report:
+            with reporter(title) as report:
                 result = train(TrainingRun(seed, folder, self._device, self._recipe.jobs or thread_count(), report))
             write_atomically(folder / _RESULT, json.dumps(result))
-        self._results[stage] = json.loads((folder / _RESULT).read_bytes())
+        return folder, json.loads((folder / _RESULT).read_bytes())
 
     def _model_files(self) -> dict[str, str | bytes]:
         """Of the stages that have run."""
         settings = self._settings
         parts = {key: value for result in self._results.values() for key, value in result.items() if key != "figures"}
         # These may be paths, which a model must not carry.
-        paths = {"encoder": {"name", "start_from"}, "tagger": {"start_from"}}
+        paths = {"encoder": {"name", "start_from"}, "distillation": {"teacher": {"name"}}, "tagger": {"start_from"}}
         training = {
             "seed": self._recipe.seed,
             "settings": settings.model_dump(mode="json", exclude={"device": True, **paths}),

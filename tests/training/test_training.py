@@ -82,6 +82,21 @@ def test_a_further_round_goes_on_from_a_finished_run(cli, corpus, tmp_path):
     assert sorted(result["figures"]["steps"] for result in results) == [40, 80]
 
 
+def test_the_encoder_learns_from_a_teacher_with_another_vocabulary(cli, corpus, tmp_path):
+    student, teacher = (tiny_encoder(tmp_path / kind, kind) for kind in ("bert", "roberta"))
+    teaching = {"name": str(teacher), "steps": 40, "window_tokens": 64, "sentence_tokens": 8}
+    teaching |= {"learning_rate": 3e-3, "batch": 8, "frozen_layers": 0}
+    # With one step of its own, and no weight on the reference, the student knows only what it was taught.
+    distillation = json.dumps({"teacher": teaching, "teacher_weight": 1, "steps": 60})
+    more = "out=out", "train.encoder.steps=1", f"train.distillation={distillation}"
+    train(cli, corpus, student, *more)
+    encoder = load_model(tmp_path / "out/model").encoder
+    logits = encoder.encode(["The tides rise.", "Now bread."] * 3, WindowSettings()).logits
+    assert logits[0] > 0 > logits[1]
+    assert str(tmp_path) not in (tmp_path / "out/model/manifest.json").read_text()
+    assert "teacher: up to date" in train(cli, corpus, student, *more, "train.distillation.steps=2", "--to", "encoder")
+
+
 def test_the_open_recipe_trains_on_open_text_alone(cli, corpus, tmp_path):
     for name in ("whitehouse", "changelog"):
         shutil.copytree(corpus / "ted", tmp_path / "data" / name)
