@@ -50,7 +50,7 @@ class EncoderSettings(BackboneSettings):
 class TeacherSettings(Budget):
     name: str = "FacebookAI/roberta-base"
     window_tokens: int = 512
-    sentence_tokens: int = 125
+    sentence_tokens: int = 32
     frozen_layers: int = 6
     learning_rate: float = 5e-5
     batch: int = 2

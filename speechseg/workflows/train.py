@@ -228,7 +228,11 @@ class Training:
         settings = self._settings
         parts = {key: value for result in self._results.values() for key, value in result.items() if key != "figures"}
         # These may be paths, which a model must not carry.
-        paths = {"encoder": {"name", "start_from"}, "distillation": {"teacher": {"name"}}, "tagger": {"start_from"}}
+        paths: dict[str, Any] = {
+            "encoder": {"name", "start_from"},
+            "distillation": {"teacher": {"name"}},
+            "tagger": {"start_from"},
+        }
         training = {
             "seed": self._recipe.seed,
             "settings": settings.model_dump(mode="json", exclude={"device": True, **paths}),
