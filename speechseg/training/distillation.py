@@ -12,6 +12,7 @@ from speechseg.core.arrays import Floats
 from speechseg.core.progress import progress
 from speechseg.models.encoder import Encoder
 from speechseg.pipeline.cache import JSON, Cache
+from speechseg.settings import WindowSettings
 from speechseg.training.examples import LabelledText
 
 
@@ -32,9 +33,8 @@ class Teacher:
         return logits
 
     def _logits(self, sentences: Sequence[str]) -> Floats:
-        def compute() -> list[float]:
-            windows = self.encoder.forward_windows(sentences, stride=None)
-            return [float(logit) for _, encoded in windows for logit in encoded.logits][:-1]
+        def compute() -> object:
+            return self.encoder.encode(sentences, WindowSettings(stride=None)).logits[:-1].tolist()
 
         return np.array(self.cache.fetch("encoder", lambda: [self.key, sentences], JSON, compute))
 

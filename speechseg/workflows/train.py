@@ -99,7 +99,7 @@ class Training:
             key.append([this_round.model_dump()])
             self._encoder_round(this_round, key, lambda: texts)
         if distillation := self._settings.distillation:
-            last_round = this_round.model_copy(update=distillation.model_dump(include={"minutes", "steps"}))
+            last_round = settings.model_copy(update=distillation.model_dump(include={"minutes", "steps"}))
             self._encoder_round(last_round, [key, distillation.model_dump()], lambda: self._taught(distillation))
 
     def _train_encoder(self, texts: _Texts, settings: EncoderSettings, run: TrainingRun) -> Trained:
