@@ -129,6 +129,8 @@ class Manifest(_Part):
     languages: list[str] | None = Field(min_length=1)
     """None for a model of any language."""
     licence: str
+    commercial_use: bool
+    """Whether the licence allows it."""
     encoder: EncoderManifest
     sentences: SentenceManifest
     tagger: TaggerManifest | None = None
@@ -139,6 +141,12 @@ class Manifest(_Part):
     """None only while the model is being trained."""
     training: dict[str, Any] = {}
     """The settings and figures of the run that made it, for people to read."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_commercial_use(cls, given: Any) -> Any:
+        """A manifest that does not say allows it only under the open model's licence."""
+        return {"commercial_use": given.get("licence") == "CC BY-SA 4.0", **given}
 
     @property
     def files(self) -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 import speechseg
 from speechseg import SpeechsegError
 from speechseg.models.manifest import read_manifest
+from speechseg.models.registry import BUNDLED
 from tests.builders import ROOT, TALK_TEXT, write
 
 VERSION_1 = ROOT / "tests/compatibility/version1/adapted-model"
@@ -52,3 +53,11 @@ def test_a_faulty_manifest_is_refused(change, message, model):
 def test_an_unknown_name_lists_the_bundled_ones():
     with pytest.raises(SpeechsegError, match="one of: english"):
         speechseg.load("englsh")
+
+
+@pytest.mark.parametrize(("licence", "is_allowed"), [("CC BY-SA 4.0", True), ("non-commercial use only", False)])
+def test_a_manifest_that_does_not_say_allows_commercial_use_by_its_licence(tmp_path, licence, is_allowed):
+    stored = json.loads((BUNDLED["open"] / "manifest.json").read_text())
+    del stored["commercial_use"]
+    (tmp_path / "manifest.json").write_text(json.dumps({**stored, "licence": licence}))
+    assert read_manifest(tmp_path).commercial_use is is_allowed
