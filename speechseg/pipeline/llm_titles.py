@@ -20,7 +20,6 @@ _REQUEST = (
     'Transcript:\n"""\n{text}\n"""\n\n'
     "Write a title of two to six words for this chapter, in {language}. Give only the title."
 )
-# Enough for a model that thinks aloud first.
 _ANSWER_TOKENS = 400
 _OPENING_WORDS, _LATER_EXCERPTS, _EXCERPT_WORDS = 300, 4, 75
 _LABEL = re.compile(r"^(?:#+ |[-*] )?[*_]*(?:(?:chapter )?title[*_]*:[*_]*)?", re.IGNORECASE)

@@ -1,5 +1,6 @@
 """The client against a stub server on this computer. It shows how faults are met, and nothing about real models."""
 
+import json
 import socket
 
 import pytest
@@ -8,10 +9,11 @@ from markdown_it import MarkdownIt
 import speechseg
 from speechseg import SpeechsegError, SpeechsegWarning
 from speechseg.pipeline.llm import LlmClient, LlmError
+from speechseg.pipeline.llm_connection import key_variable
 from speechseg.pipeline.llm_titles import as_title
 from speechseg.settings import LlmSettings
 from tests.builders import write
-from tests.llm_stub import HANG, KEY
+from tests.llm_stub import HANG, KEY, serving
 from tests.topics import CHAPTER_WORDS, TEXT
 
 pytest.importorskip("openai", reason="the [llm] extra is not installed")
@@ -24,6 +26,29 @@ def titles(**options):
 
 def client_of(url, **limits):
     return LlmClient(LlmSettings(url=url, model="m", **limits))
+
+
+def ask(url):
+    with client_of(url, retries=0) as client:
+        return client.ask("", "", 9)
+
+
+def cut_off(content, reason="length"):
+    return json.dumps({"choices": [{"message": {"content": content}, "finish_reason": reason}]}).encode()
+
+
+@pytest.fixture(autouse=True)
+def own_key(monkeypatch):
+    monkeypatch.setenv("SPEECHSEG_LLM_KEY", KEY)
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+
+
+@pytest.fixture
+def openai_account(server, monkeypatch):
+    secrets = {"API_KEY": "secret-key", "ORG_ID": "secret-org", "PROJECT_ID": "secret-project"}
+    for name, value in {**secrets, "CUSTOM_HEADERS": "X-Gateway: secret-header"}.items():
+        monkeypatch.setenv(f"OPENAI_{name}", value)
+    return secrets.values()
 
 
 @pytest.fixture(scope="module")
@@ -121,12 +146,102 @@ def test_what_a_model_puts_around_a_title_goes(answer):
     assert as_title(answer) == "Rye bread"
 
 
-def test_a_models_thoughts_are_no_answer(server):
-    server.replies = ["<think>\nHm.\n</think>\nRye bread"]
-    with client_of(server.url) as client:
-        assert client.ask("", "", 9) == "Rye bread"
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("<think>\nHm.\n</think>\nRye bread", "Rye bread"),
+        ("Hm.\n</think>\n\nRye", "Rye"),
+        ("Hm.</think>", ""),
+        ("<think>Hm.", ""),
+    ],
+)
+def test_a_models_thoughts_are_no_answer(server, reply, answer):
+    server.replies = [reply]
+    assert ask(server.url) == answer
 
 
 def test_an_address_needs_a_model():
     with pytest.raises(SpeechsegError, match="--llm-model"):
         speechseg.load(llm="http://127.0.0.1:1/v1")
+
+
+def test_a_model_that_thinks_long_is_given_room_from_then_on(server):
+    server.answer = lambda _: "Hm.</think>Rye" if server.requests[-1]["max_tokens"] > 3000 else cut_off("Hm, let me")
+    with client_of(server.url) as client:
+        assert [client.ask("", text, 400) for text in "ab"] == ["Rye", "Rye"]
+    assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize(
+    "replies", [[cut_off("Rye br")] * 2, [cut_off("Rye br"), (400, b"{}")], [cut_off("Rye br", "content_filter")]]
+)
+def test_an_answer_that_was_cut_off_is_refused(server, replies):
+    server.replies = replies
+    with pytest.raises(LlmError, match="cut its answer off"):
+        ask(server.url)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        (404, b'{"error": {"message": "Pull the\\n\\u001bmodel first"}}'),
+        (500, b'{"error": "Pull the model first"}'),
+        (422, b'{"detail": "Pull the model first"}'),
+        (502, b"Pull the model first"),
+        (200, b'{"error": {"message": "Pull the model first"}}'),
+    ],
+)
+def test_the_servers_own_words_are_shown(server, reply):
+    server.replies = [reply]
+    with pytest.raises(LlmError, match=r': "Pull the model first"$'):
+        ask(server.url)
+
+
+@pytest.mark.parametrize("own_key_value", [KEY, ""])
+def test_another_server_learns_nothing_of_the_openai_account(server, openai_account, monkeypatch, own_key_value):
+    monkeypatch.setenv("SPEECHSEG_LLM_KEY", own_key_value)
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url.replace("/v1", "/another-customer/v1"))
+    server.replies = [401]
+    with pytest.raises(LlmError, match="check SPEECHSEG_LLM_KEY"):
+        ask(server.url)
+    assert "secret" not in str(server.requests[0]["headers"])
+    assert server.requests[0]["key"] == f"Bearer {own_key_value or 'none'}"
+
+
+def test_the_users_own_base_url_gets_the_openai_account(server, openai_account, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url + "/")
+    ask(server.url)
+    assert all(secret in str(server.requests[0]["headers"]) for secret in openai_account)
+
+
+@pytest.mark.parametrize(
+    ("url", "is_openais"),
+    [
+        ("https://api.openai.com/v1", True),
+        ("https://eu.api.openai.com/v1/", True),
+        ("http://api.openai.com/v1", False),
+        ("https://api.openai.com.example/v1", False),
+        ("https://example.com/api.openai.com/v1", False),
+    ],
+)
+def test_openais_own_address_is_told_by_its_spelling(url, is_openais):
+    assert (key_variable(url) == "OPENAI_API_KEY") == is_openais
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_loopback_never_goes_through_a_proxy(server, monkeypatch, host):
+    with serving() as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        for name in ("http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"):
+            monkeypatch.setenv(name, proxy.url.removesuffix("/v1"))
+        ask(server.url.replace("127.0.0.1", host))
+    assert (len(server.requests), len(proxy.requests)) == (1, 0)
+
+
+def test_a_redirect_takes_the_text_nowhere_else(server):
+    with serving() as other:
+        server.replies, server.location = [307], other.url
+        with pytest.raises(LlmError, match="redirect"):
+            ask(server.url)
+    assert other.requests == []
