@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from speechseg.core.arrays import Floats
+from speechseg.core.arrays import Flags, Floats, Integers
 from speechseg.core.layers import FRAME_SECONDS, Contours
 from speechseg.core.transcript import Seconds
 
@@ -12,6 +14,19 @@ _MIN_CONTRAST_DB = 12
 _BELOW_SPEECH_DB = 22
 _LONGEST_CLICK_FRAMES = 8
 _SHORTEST_SILENCE_FRAMES = 10
+
+
+class Stretch(NamedTuple):
+    start: Seconds
+    end: Seconds
+
+    @property
+    def duration(self) -> Seconds:
+        return self.end - self.start
+
+    def overlap(self, other: Stretch) -> Seconds:
+        """Where the two lie apart, it is their distance, and negative."""
+        return min(self.end, other.end) - max(self.start, other.start)
 
 
 class Silences:
@@ -26,7 +41,7 @@ class Silences:
         if speech - floor < _MIN_CONTRAST_DB:
             return
         quiet = contours.intensity_db < max(speech - _BELOW_SPEECH_DB, floor + 0.35 * (speech - floor))
-        runs = np.flatnonzero(np.diff(quiet, prepend=False, append=False)).reshape(-1, 2)
+        runs = runs_of(quiet)
         runs = runs[runs[:, 1] - runs[:, 0] >= _SHORTEST_SILENCE_FRAMES]
         apart = runs[1:, 0] - runs[:-1, 1] > _LONGEST_CLICK_FRAMES
         if len(runs):
@@ -36,10 +51,12 @@ class Silences:
     def __bool__(self) -> bool:
         return bool(len(self._starts))
 
-    def longest(self, start: Seconds, end: Seconds) -> tuple[Seconds, Seconds] | None:
-        """The longest silence that reaches into this stretch."""
-        first, stop = np.searchsorted(self._ends, start, "right"), np.searchsorted(self._starts, end)
-        if first >= stop:
-            return None
-        best = first + np.argmax(self._ends[first:stop] - self._starts[first:stop])
-        return float(self._starts[best]), float(self._ends[best])
+    def within(self, start: Seconds, end: Seconds) -> list[Stretch]:
+        """Those that reach into this stretch, whole."""
+        found = slice(np.searchsorted(self._ends, start, "right"), np.searchsorted(self._starts, end))
+        return list(map(Stretch, self._starts[found].tolist(), self._ends[found].tolist()))
+
+
+def runs_of(flags: Flags) -> Integers:
+    """A row for each run of true values: its first place, and the place after its last."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

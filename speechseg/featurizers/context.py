@@ -8,30 +8,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from speechseg.audio.silence import Silences
-from speechseg.core.arrays import Floats, Integers
+from speechseg.audio.holes import find_holes, without
+from speechseg.audio.silence import Stretch
+from speechseg.core.arrays import Integers
 from speechseg.core.document import Document
 from speechseg.core.layers import Contours, Sentences, present
 from speechseg.core.transcript import Seconds
+from speechseg.featurizers.pauses import Spans, correct_by_ear
 from speechseg.lang import get_language
 from speechseg.lang.language import Language
 from speechseg.text.sentences import sentence_texts
 from speechseg.text.tokens import count_words, tokens
 
-_CAPTION_SLACK = 0.5
-_WORD_SLACK = 0.15
-_AGREEMENT = 0.25
 _MAX_UNTIMED_WORDS = 3
-
-
-@dataclass(frozen=True)
-class Spans:
-    """One element a sentence: when its speech starts and ends, and the pause after it."""
-
-    starts: Floats
-    ends: Floats
-    pauses: Floats
-    sources: list[str | None]
 
 
 @dataclass(frozen=True)
@@ -42,9 +31,13 @@ class FeatureContext:
     def sentences(self) -> Sentences:
         return present(self.document.sentences)
 
-    @property
+    @cached_property
+    def holes(self) -> list[Stretch]:
+        return find_holes(self.sentences, self.document.contours)
+
+    @cached_property
     def contours(self) -> Contours | None:
-        return self.document.contours
+        return self.document.contours and without(self.document.contours, self.holes)
 
     @cached_property
     def language(self) -> Language:
@@ -95,9 +88,8 @@ class FeatureContext:
         for gap in np.flatnonzero(np.isnan(spans.pauses[:-1])).tolist() if line.word_level else ():
             self._reach_over_untimed_words(spans, gap)
         # Contours drawn from word statistics have no silences to find.
-        if self.contours is not None and self.contours.is_measured and (silences := Silences(self.contours)):
-            for gap in range(len(last) - 1):
-                self._measure_pause(spans, gap, silences)
+        if self.contours is not None and self.contours.is_measured:
+            correct_by_ear(spans, self.sentences, self.contours, self.holes)
         return spans
 
     def _reach_over_untimed_words(self, spans: Spans, gap: int) -> None:
@@ -112,22 +104,3 @@ class FeatureContext:
             if known[0] == self.last_words[gap + 1]:
                 spans.ends[gap + 1] = line.starts[known[0] + 1]
                 spans.pauses[gap + 1], spans.sources[gap + 1] = np.nan, None
-
-    def _measure_pause(self, spans: Spans, gap: int, silences: Silences) -> None:
-        """Correct one gap from the signal, unless the given times already agree with it."""
-        line, word = self.sentences.timeline, self.last_words[gap]
-        if line.word_level:
-            opens, closes = line.starts[word] + _WORD_SLACK, line.ends[word + 1] - _WORD_SLACK
-            opens, closes = min(opens, line.ends[word]), max(closes, line.starts[word + 1])
-        else:
-            opens, closes = line.ends[word] - _CAPTION_SLACK, line.starts[word + 1] + _CAPTION_SLACK
-        start, end = silences.longest(opens, closes) or (spans.ends[gap], spans.ends[gap])
-        silence_duration, given = end - start, spans.pauses[gap]
-        # Applause fills a pause with sound, so a long one by the clock stands.
-        if spans.sources[gap] == "times" and silence_duration <= given + _AGREEMENT:
-            return
-        if spans.sources[gap] == "estimate" and given > silence_duration + 4 * _AGREEMENT:
-            return
-        spans.pauses[gap], spans.sources[gap] = round(silence_duration, 3), "audio"
-        if silence_duration and spans.starts[gap] < start and end < spans.ends[gap + 1]:
-            spans.ends[gap], spans.starts[gap + 1] = round(start, 3), round(end, 3)
