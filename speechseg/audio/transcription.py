@@ -11,7 +11,7 @@ import numpy as np
 
 from speechseg.audio.chunking import quiet_chunks
 from speechseg.audio.load import Waveform, open_waveform
-from speechseg.audio.whisper_models import unloadable, whisper_folder
+from speechseg.audio.whisper_models import model_identity, unloadable, whisper_folder
 from speechseg.core.document import AudioSource
 from speechseg.core.progress import audio_progress
 from speechseg.errors import SpeechsegError, import_extra
@@ -30,7 +30,7 @@ def recognise(
     """Segments in Whisper's JSON layout."""
     import_extra("faster_whisper", "asr", "transcribing audio that has no transcript beside it")
     with open_waveform(audio, _RATE) as waveform:
-        whisper = _recogniser(model, device, threads)
+        whisper = _recogniser(model, model_identity(model), device, threads)
         language = _WHISPERS_CODES.get(language or "", language) or _spoken_language(whisper, waveform)
         if language not in whisper.supported_languages:
             cure = "Leave out --language, or name another model with --asr-model."
@@ -75,7 +75,8 @@ def _spoken_language(whisper: Any, waveform: Waveform) -> str:
 
 
 @lru_cache(maxsize=1)
-def _recogniser(model: str, device: str, threads: int) -> Any:
+def _recogniser(model: str, identity: str, device: str, threads: int) -> Any:
+    """The `identity` makes a folder whose content was replaced load again."""
     import ctranslate2
     from faster_whisper import WhisperModel
 

@@ -2,22 +2,49 @@
 
 from __future__ import annotations
 
+import json
 import logging
+import re
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from speechseg.core.digests import digest
+from speechseg.core.digests import digest, file_digest
 from speechseg.core.folders import user_cache
-from speechseg.core.progress import progress
-from speechseg.errors import SpeechsegError, import_extra
+from speechseg.errors import SpeechsegError, import_extra, suggestion, unreadable
 
 _log = logging.getLogger(__name__)
 _WEIGHTS = "model.bin"
-_OTHER_FILES = ("config.json", "preprocessor_config.json", "vocabulary.json", "vocabulary.txt")
-_BYTES_WORTH_A_BAR = 1e7
+_WHOLE_BUILD = (_WEIGHTS, "config.json", "tokenizer.json", "vocabulary.*")
+_ORIGINAL_WEIGHTS = (["model.safetensors", "model-*.safetensors"], ["pytorch_model.bin", "pytorch_model-*.bin"])
+# The sizes that OpenAI and faster-whisper call the same. `large` is v1 to the one, and the latest to the other.
+_OPENAIS = re.compile(r"(?:openai/whisper-)?((?:tiny|base|small|medium)(?:\.en)?|large-v\d(?:-turbo)?)")
+_REFUSALS = (401, 403, 404)
 _CURE = "Give --asr-model a Whisper model's name on huggingface.co, or its folder."
+
+
+class _NotOnHub(SpeechsegError):
+    """The hub answered that it has no such model for this user, which a network fault never shows."""
+
+
+def model_identity(model: str) -> str:
+    """A folder's content, or else the name. This uses no network."""
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        return model
+    try:
+        files = {file: file.stat() for file in sorted(folder.resolve().iterdir()) if file.is_file()}
+    except OSError as error:
+        raise unreadable(folder, error) from error
+    return _content(tuple((file, one.st_size, one.st_mtime_ns, one.st_ctime_ns) for file, one in files.items()))
+
+
+@lru_cache(maxsize=8)
+def _content(stamps: tuple[tuple[Path, int, int, int], ...]) -> str:
+    """The stamps spare a run of many recordings from reading gigabytes for each."""
+    return digest([(file.name, file_digest(file)) for file, *_ in stamps])
 
 
 def whisper_folder(model: str) -> Path:
@@ -26,75 +53,132 @@ def whisper_folder(model: str) -> Path:
     if (path / _WEIGHTS).is_file():
         return path
     if path.is_dir():
-        stamps = [(file.name, file.stat().st_mtime_ns) for file in sorted(path.iterdir())]
-        converted = user_cache() / "whisper" / digest(str(path.resolve()), stamps)
-        return converted if converted.is_dir() else _convert(str(path), converted)
-    name = model if "/" in model else f"openai/whisper-{model}"
-    converted = user_cache() / "whisper" / digest(name)
-    if converted.is_dir():
-        return converted
-    if ready := _ready_build(name):
-        return ready
-    # The converter would fetch this too, but in silence.
-    _download(name, "model.safetensors")
-    return _convert(name, converted)
+        converted = _converted(model_identity(model))
+        return converted if converted.is_dir() else _convert(model, path, converted)
+    build, original = _names(model)
+    if original and _converted(original).is_dir():
+        return _converted(original)
+    try:
+        if ready := _ready_build(build):
+            return ready
+    except SpeechsegError as error:
+        if not original or not (isinstance(error, _NotOnHub) or _is_downloaded(original)):
+            raise
+    if not original:
+        raise SpeechsegError(model, "its ready build lacks some files", _CURE)
+    return _convert(model, _original(original), _converted(original))
+
+
+def _names(model: str) -> tuple[str, str | None]:
+    """What faster-whisper is asked for, and the model to convert if that is no ready build."""
+    from faster_whisper import available_models
+
+    if (match := _OPENAIS.fullmatch(model)) and match[1] in available_models():
+        return match[1], f"openai/whisper-{match[1]}"
+    if model in available_models():
+        return model, None
+    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", model):
+        raise SpeechsegError(model, "there is no such model or folder", suggestion(model, available_models(), _CURE))
+    return model, model
+
+
+def _converted(identity: str) -> Path:
+    return user_cache() / "whisper" / digest(identity)
 
 
 def _ready_build(name: str) -> Path | None:
-    """Systran, who make faster-whisper, publish builds of OpenAI's models."""
-    repository = name.replace("openai/whisper-", "Systran/faster-whisper-")
-    if weights := _download(repository, _WEIGHTS, is_offline=True):
-        return weights.parent
-    if not _download(repository, "tokenizer.json"):
-        return None
-    for file in _OTHER_FILES:
-        _download(repository, file)
-    # Last, so that a build whose weights are on disk is whole.
-    weights = _download(repository, _WEIGHTS)
-    return weights and weights.parent
+    from faster_whisper import download_model
+
+    def if_whole(folder: str) -> Path | None:
+        return Path(folder) if all(any(Path(folder).glob(pattern)) for pattern in _WHOLE_BUILD) else None
+
+    # What an interrupted download left is completed.
+    with suppress(FileNotFoundError):
+        if found := if_whole(download_model(name, local_files_only=True)):
+            return found
+    _log.info("Downloading the Whisper model %s. This is done once.", name)
+    with _downloading(name):
+        return if_whole(download_model(name))
 
 
-def _download(repository: str, file: str, is_offline: bool = False) -> Path | None:
-    from huggingface_hub import hf_hub_download
-    from tqdm.auto import tqdm
+def _is_downloaded(name: str) -> bool:
+    from huggingface_hub import try_to_load_from_cache
 
-    class Bar(tqdm):  # type: ignore[misc]
-        def display(self, *_: Any, **__: Any) -> None:
-            if (self.total or 0) > _BYTES_WORTH_A_BAR:
-                advance(min(1, self.n / self.total), f"{self.n / 1e6:.0f} of {self.total / 1e6:.0f} MB")
-
-    # The hub's errors and its HTTP client's share no narrower base. Loading the model reports what is missing.
-    with suppress(Exception), progress(f"downloading {repository}", in_lines=True) as advance:
-        return Path(hf_hub_download(repository, file, local_files_only=is_offline, tqdm_class=Bar))
-    return None
+    return isinstance(try_to_load_from_cache(name, "model.safetensors"), str)
 
 
-def _convert(model: str, target: Path) -> Path:
+def _original(name: str) -> Path:
+    """All of its files first: transformers would take one that it fails to fetch for one that the model lacks."""
+    from faster_whisper.utils import disabled_tqdm
+    from huggingface_hub import snapshot_download
+
+    def fetch(*patterns: str) -> Path:
+        return Path(snapshot_download(name, allow_patterns=["*.json", "*.txt", *patterns], tqdm_class=disabled_tqdm))
+
+    _import_converter(name)
+    with _downloading(name):
+        _check_is_whisper(name, fetch())
+        for patterns in _ORIGINAL_WEIGHTS:
+            folder = fetch(*patterns)
+            if any(any(folder.glob(pattern)) for pattern in patterns):
+                break
+    return folder
+
+
+@contextmanager
+def _downloading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SpeechsegError:
+        raise
+    except Exception as error:  # The hub's errors and its HTTP client's share no narrower base.
+        fault = error.__cause__ if hasattr(error.__cause__, "response") else error
+        status = getattr(getattr(fault, "response", None), "status_code", None)
+        if status in _REFUSALS:
+            raise _NotOnHub(name, f"huggingface.co does not give this model (status {status})", _CURE) from error
+        cure = "Check the connection and the disk, and run the command again."
+        raise SpeechsegError(name, f"this model could not be downloaded ({_reason(error)})", cure) from error
+
+
+def _import_converter(model: str) -> None:
     for module in ("torch", "transformers"):
         import_extra(module, "asr", f"converting {model}, which has no ready build")
+
+
+def _check_is_whisper(model: str, folder: Path) -> None:
+    with suppress(OSError, ValueError, AttributeError):
+        if json.loads((folder / "config.json").read_bytes()).get("model_type") == "whisper":
+            return
+    raise SpeechsegError(model, "it is not a Whisper model", _CURE)
+
+
+def _convert(model: str, source: Path, target: Path) -> Path:
+    _check_is_whisper(model, source)
+    _import_converter(model)
     import transformers
     from ctranslate2.converters import TransformersConverter
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        made = Path(scratch, "model")
-        try:
-            if transformers.AutoConfig.from_pretrained(model).model_type != "whisper":
-                raise SpeechsegError(model, "it is not a Whisper model", _CURE)
-            _log.info("Converting %s for faster-whisper. This is done once, into %s", model, target.parent)
-            TransformersConverter(model).convert(str(made), quantization="int8")
-            transformers.AutoTokenizer.from_pretrained(model).backend_tokenizer.save(str(made / "tokenizer.json"))
-            transformers.AutoFeatureExtractor.from_pretrained(model).to_json_file(made / "preprocessor_config.json")
-        except (OSError, ValueError) as error:
-            raise unloadable(model, error) from error
-        # Another worker may have finished first.
-        with suppress(OSError):
-            made.rename(target)
+    _log.info("Converting %s for faster-whisper. This is done once, into %s", model, target.parent)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            made = Path(scratch, "model")
+            TransformersConverter(str(source)).convert(str(made), quantization="int8")
+            transformers.AutoTokenizer.from_pretrained(source).backend_tokenizer.save(str(made / "tokenizer.json"))
+            transformers.AutoFeatureExtractor.from_pretrained(source).to_json_file(made / "preprocessor_config.json")
+            # Another worker may have finished first.
+            with suppress(OSError):
+                made.rename(target)
+    except (OSError, ValueError) as error:
+        raise unloadable(model, error) from error
     return target
 
 
 def unloadable(model: str, error: Exception) -> SpeechsegError:
-    reason = str(error).strip().partition("\n")[0].rstrip(".")
-    return SpeechsegError(model, f"this model could not be loaded ({reason})", _CURE)
+    return SpeechsegError(model, f"this model could not be loaded ({_reason(error)})", _CURE)
+
+
+def _reason(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".")
