@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import io
+import os
 from collections.abc import Iterator
-from itertools import chain, groupby
-from typing import Any
+from itertools import chain, groupby, pairwise
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
 
 from speechseg.audio.channels import to_mono
 from speechseg.audio.errors import unusable_audio
+from speechseg.audio.ogg import link_offsets
 from speechseg.core import limits
 from speechseg.core.arrays import Floats
 
@@ -23,8 +27,21 @@ _CLOCKS_FROM_ZERO = ("mov", "matroska")
 _GUESSED_LENGTHS = ("mp3", "aac")
 
 
-def decode(source: Any, subject: object) -> Iterator[tuple[Floats, int]]:
-    """Mono blocks with their rate, of a path or a stream. Where the track has no sound, they have silence."""
+def decode(stream: BinaryIO, subject: object, path: Path | None = None) -> Iterator[tuple[Floats, int]]:
+    """Mono blocks with their rate. Given the stream's `path`, FFmpeg reads it itself, which is faster."""
+    size = stream.seek(0, os.SEEK_END)
+    if len(offsets := link_offsets(stream)) > 1:
+        # FFmpeg refuses a chain whose rate or channels change.
+        for first, stop in pairwise([*offsets, size]):
+            yield from _decode_whole(io.BytesIO(stream.read(stop - first)), subject)
+    elif size:
+        # PyAV takes no name that is not Unicode.
+        is_plain = path is not None and str(path.resolve()).isprintable()
+        yield from _decode_whole(str(path.resolve()) if path and is_plain else stream, subject)
+
+
+def _decode_whole(source: str | BinaryIO, subject: object) -> Iterator[tuple[Floats, int]]:
+    """Where the track has no sound, the blocks have silence."""
     try:
         # A playlist under a video's name must not make FFmpeg fetch anything.
         with av.open(source, "r", options={"protocol_whitelist": "file"}, metadata_errors="ignore") as container:
@@ -82,7 +99,20 @@ def _blocks(parts: Iterator[av.AudioFrame | float]) -> Iterator[tuple[Floats, in
         for left in range(round(silence * rate), 0, -_BLOCK):
             yield np.zeros(min(left, _BLOCK), np.float32), rate
         silence = 0.0
-        converter = av.AudioResampler("flt", layout, rate, frame_size=_BLOCK)
-        for frame in chain(run, [None]):
+        converter = av.AudioResampler("flt", layout, rate)
+        for frame in chain(_joined(run), [None]):
             for block in converter.resample(frame):
                 yield to_mono(np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1).T), rate
+
+
+def _joined(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Converting a codec's small frames one by one would take longer than decoding them."""
+    queue: Any = av.AudioFifo()
+    for frame in frames:
+        # The queue would refuse a timestamp that jitters.
+        frame.pts = None
+        queue.write(frame)
+        if queue.samples >= _BLOCK:
+            yield queue.read()
+    if queue.samples:
+        yield queue.read()

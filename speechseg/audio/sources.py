@@ -41,7 +41,7 @@ class AudioFile:
         return file_digest(self.path)
 
     def blocks(self) -> Iterator[tuple[Floats, int]]:
-        from speechseg.audio.codecs import decode
+        from speechseg.audio.ffmpeg import decode
 
         with self.path.open("rb") as stream:
             yield from decode(stream, self, self.path)
@@ -62,7 +62,7 @@ class AudioBytes:
         return hashlib.sha256(self.content).hexdigest()
 
     def blocks(self) -> Iterator[tuple[Floats, int]]:
-        from speechseg.audio.codecs import decode
+        from speechseg.audio.ffmpeg import decode
 
         return decode(io.BytesIO(self.content), self)
 

@@ -87,7 +87,7 @@ def test_a_fast_glide_is_measured_at_the_frames_own_times(seconds, tmp_path):
     ("name", "format"),
     [("a.flac", {}), ("a.mp3", {}), ("a.opus", {"format": "OGG", "subtype": "OPUS"}), ("a.sph", {"format": "NIST"})],
 )
-def test_formats_through_soundfile(name, format, tmp_path):
+def test_formats_of_audio(name, format, tmp_path):
     signal = np.concatenate([silence(1), voice(150, 18)])
     contours = contours_of(tmp_path / name, np.column_stack([signal, signal]), **format)
     assert np.flatnonzero(~np.isnan(contours.f0_hz))[0] == pytest.approx(100, abs=3)
@@ -110,7 +110,7 @@ def encoded(path, with_audio=True, with_video=False):
 
 
 @pytest.mark.parametrize("name", ["a.m4a", "a.mp4", "a.mkv"])
-def test_formats_through_pyav(name, tmp_path):
+def test_formats_of_video(name, tmp_path):
     contours = contours_of(encoded(tmp_path / name, with_video=name != "a.m4a"))
     assert semitones_off(contours.f0_hz[20:180], 150).max() < 0.1
 

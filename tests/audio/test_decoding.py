@@ -1,6 +1,7 @@
 """Sound is decoded whole, and on the clock that a player shows."""
 
 import io
+import weakref
 from fractions import Fraction
 
 import av
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from speechseg.audio.load import resampled
+from speechseg.audio.load import duration_of, open_waveform, resampled
 from speechseg.audio.sources import AudioBytes, audio_source
 from tests.builders import voice, write
 
@@ -62,3 +63,50 @@ def test_channels_do_not_cancel(gain, level, source, tmp_path):
     soundfile.write(tmp_path / "a.wav", stereo, 16000)
     [(mono, _)] = audio_source(tmp_path / "a.wav" if source == "file" else (stereo, 16000)).blocks()
     assert mono == pytest.approx(level * left, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("format", "subtype", "channels"),
+    [
+        ("WAV", "PCM_U8", 1),
+        ("WAV", "ULAW", 1),
+        ("WAV", "DOUBLE", 3),
+        ("WAVEX", "PCM_24", 10),
+        ("RF64", "PCM_32", 2),
+        ("AIFF", "PCM_16", 2),
+        ("CAF", "FLOAT", 1),
+        ("W64", "PCM_16", 1),
+        ("NIST", "PCM_16", 1),
+        ("FLAC", "PCM_24", 8),
+    ],
+)
+def test_samples_are_those_that_libsndfile_reads(format, subtype, channels):
+    soundfile.write(stream := io.BytesIO(), np.tile(voice(150, 0.5)[:, None], channels), 16000, subtype, format=format)
+    expected = soundfile.read(io.BytesIO(stream.getvalue()), always_2d=True)[0][:, 0]
+    np.testing.assert_allclose(
+        np.concatenate(list(resampled(AudioBytes(stream.getvalue()), 16000))), expected, atol=1e-5
+    )
+
+
+def test_audio_is_decoded_once_for_every_rate_and_again_when_the_file_is_opened_anew(tmp_path, monkeypatch):
+    opened, real_open = [], av.open
+    monkeypatch.setattr(av, "open", lambda *given, **named: opened.append(given) or real_open(*given, **named))
+    soundfile.write(tmp_path / "a.wav", voice(150, 1), 16000)
+    audio = audio_source(tmp_path / "a.wav")
+    for rate in (16000, 8000):
+        with open_waveform(audio, rate) as waveform:
+            assert waveform.length == sum(map(len, resampled(audio, rate))) == rate
+    assert (duration_of(audio), len(opened)) == (1, 1)
+    soundfile.write(tmp_path / "a.wav", voice(150, 2), 16000)
+    assert duration_of(audio_source(tmp_path / "a.wav")) == 2
+
+
+def test_one_scratch_file_is_kept_and_only_while_its_source_lives():
+    sources, waveforms = [audio_source((voice(150, 1), 16000)) for _ in range(2)], []
+    for audio in sources:
+        with open_waveform(audio, 16000) as waveform:
+            waveforms.append(weakref.ref(waveform))
+    del waveform, audio
+    assert [one() is None for one in waveforms] == [True, False]
+    sources.clear()
+    assert waveforms[1]() is None
