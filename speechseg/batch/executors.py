@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import logging
-import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import CancelledError
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
+from speechseg.batch.workers import TASKS_AHEAD, map_in_processes
 from speechseg.core.threads import THREADS_VARIABLE, usable_cores
 from speechseg.errors import SpeechsegError, import_extra
 
 _log = logging.getLogger(__name__)
 _MAX_JOBS_BY_DEFAULT = 8
 _CONNECT_SECONDS = 15
-_TASKS_AHEAD = 256
 
 
 class Named(Protocol):
@@ -40,7 +36,8 @@ def run_each(
         return _on_cluster(guarded, tasks, scheduler)
     if len(tasks) <= 1:
         return map(guarded, tasks)
-    return _in_processes(guarded, tasks, min(jobs or min(usable_cores(), _MAX_JOBS_BY_DEFAULT), len(tasks)))
+    count = min(jobs or min(usable_cores(), _MAX_JOBS_BY_DEFAULT), len(tasks))
+    return map_in_processes(guarded, tasks, count, _died)
 
 
 def is_debugging() -> bool:
@@ -65,57 +62,6 @@ def _died(task: Named) -> SpeechsegError:
     )
 
 
-def _start_worker(threads: int) -> None:
-    for variable in (THREADS_VARIABLE, "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ[variable] = str(threads)
-    # Ctrl-C is the parent's to handle, and a worker must not outlive a parent that was killed.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _in_processes(
-    function: Callable[[Task], Value], tasks: Sequence[Task], jobs: int
-) -> Iterator[Value | SpeechsegError]:
-    # A pool for each worker, since one death breaks a whole pool.
-    new_worker = partial(
-        ProcessPoolExecutor, 1, multiprocessing.get_context("spawn"), _start_worker, (max(1, usable_cores() // jobs),)
-    )
-    others = set(multiprocessing.active_children())
-    idle = [new_worker() for _ in range(jobs)]
-    running: dict[Future[Value], tuple[int, ProcessPoolExecutor]] = {}
-    finished: dict[int, Value | SpeechsegError] = {}
-    submitted = 0
-    try:
-        for due in range(len(tasks)):
-            while True:
-                while idle and submitted < min(len(tasks), due + _TASKS_AHEAD):
-                    worker = idle.pop()
-                    try:
-                        running[worker.submit(function, tasks[submitted])] = submitted, worker
-                        submitted += 1
-                    except BrokenProcessPool:
-                        idle.append(new_worker())
-                if due in finished:
-                    break
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    index, worker = running.pop(future)
-                    died = isinstance(future.exception(), BrokenProcessPool)
-                    finished[index] = _died(tasks[index]) if died else future.result()
-                    idle.append(new_worker() if died else worker)
-            yield finished.pop(due)
-    finally:
-        for child in set(multiprocessing.active_children()) - others if running else ():
-            child.kill()
-        for worker in [*idle, *(worker for _, worker in running.values())]:
-            worker.shutdown(cancel_futures=True)
-
-
 def _on_one_thread(function: Callable[[Task], Value], task: Task) -> Value:
     os.environ.setdefault(THREADS_VARIABLE, "1")
     return function(task)
@@ -136,7 +82,7 @@ def _on_cluster(
         futures: dict[int, Any] = {}
         for due in range(len(tasks)):
             try:
-                for index in range(due + len(futures), min(len(tasks), due + _TASKS_AHEAD)):
+                for index in range(due + len(futures), min(len(tasks), due + TASKS_AHEAD)):
                     futures[index] = client.submit(partial(_on_one_thread, function, tasks[index]), pure=False)
                 outcome = futures.pop(due).result()
             except distributed.KilledWorker:

@@ -191,7 +191,7 @@ def test_a_cluster_without_workers_or_that_loses_its_scheduler_says_so(cluster, 
 
 def test_a_fault_outside_the_file_still_names_the_file(cli, talk, tmp_path, monkeypatch):
     talk.with_suffix(".opus").rename(tmp_path / "alone.opus")
-    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.setitem(sys.modules, "faster_whisper", None)
     message = cli("paragraph", "alone.opus", "--asr-model", "one that is not loaded", "-o", "out").err
     assert message.startswith("error: alone.opus: ")
     assert "[asr]" in message
