@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import Any
 
 from speechseg.featurizers.context import FeatureContext
@@ -22,12 +23,11 @@ def _extract(context: FeatureContext) -> dict[str, Any]:
         "must_break": context.sentences.must_break,
     }
     if document.breaks is not None:
-        values["reference_break"] = [*nearest_gaps(document.breaks, offsets[1:-1]), None]
-        gaps = set(offsets)
-        inside = [index for index in document.breaks if index not in gaps]
-        own = set(document.breaks)
-        moved = zip(nearest_gaps(inside, offsets[1:-1]), offsets[1:-1], strict=True)
-        values["reference_moved"] = [*(is_near and gap not in own for is_near, gap in moved), None]
+        values["reference_break"] = [*(labels := nearest_gaps(document.breaks, offsets[1:-1])), None]
+        # Among the spoken words, a break before "(Applause)" and the gap after it are one place.
+        own = {bisect_left(context.sentences.word_indices, word) for word in document.breaks}
+        gaps = zip(labels, context.sentences.spoken_offsets[1:-1], strict=True)
+        values["reference_moved"] = [*(is_break and gap not in own for is_break, gap in gaps), None]
     return values
 
 

@@ -1,9 +1,16 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 import speechseg
 from speechseg.evaluation.report.findings import Findings
-from tests.builders import TALK_TEXT, write
+from speechseg.evaluation.report.rows import rows_and_counts
+from speechseg.evaluation.scoring import score
+from speechseg.featurizers.table import table_with_predictions
+from speechseg.pipeline.runner import Pipeline
+from speechseg.settings import Options
+from tests.builders import TALK_TEXT, timed, write
 
 pytest.importorskip("matplotlib", reason="the [report] extra is not installed")
 
@@ -80,3 +87,30 @@ def test_features_have_plain_names_and_the_models_output_is_none_of_them(finding
     assert "break_probability" not in meanings
     assert meanings["pause_after"] == "Pause at the gap"
     assert meanings["f0_mean"] == "Mean pitch"
+
+
+def test_a_stored_break_that_was_moved_is_no_break_and_no_mistake(findings):
+    table = findings.table.assign(reference_moved=findings.table["sentence"].eq(7))
+    moved = Findings.of(table)
+    assert moved.feature_power().set_index("feature")["auc"]["pause_after"] == 1
+    assert 7 not in moved.outcomes
+    assert "leaves out 1 of 2 breaks" in moved.omission
+
+
+def test_a_reference_break_inside_a_sentence_ends_it_without_being_evidence():
+    text = "We came. We saw it all, and then we left. (Applause) It rained. It stopped."
+    starts = [0, 0.5, 1.2, 1.7, 2.2, 2.7, 6.2, 6.7, 7.2, 7.7, 8.2, 9.5, 10, 10.7, 11.2]
+    spoken = timed(*((word, start, start + 0.5) for word, start in zip(text.split(), starts, strict=True)))
+    document = Pipeline.of(Options())(replace(spoken, breaks=(6, 10)))
+    rows, counts = rows_and_counts(document)
+    plain = table_with_predictions(document)
+    assert rows["text"].tolist()[1:3] == ["We saw it all,", "and then we left. (Applause)"]
+    assert rows["pause_after"][1] == 3
+    assert rows["break_probability"].dropna().tolist() == plain["break_probability"].dropna().tolist()
+    assert rows["paragraph"].drop(1).tolist() == plain["paragraph"].tolist()
+    assert counts == score(document)
+    findings = Findings.of(rows)
+    assert findings.gaps["is_break"].tolist() == [False, True, True, False]
+    assert findings.omission is None
+    assert findings.outcomes[1] == "inside one of its sentences"
+    assert 1 not in findings.surest_errors().index

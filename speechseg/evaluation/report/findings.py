@@ -42,6 +42,8 @@ class Findings:
             is_last=recordings.ne(recordings.shift(-1)),
             is_said=is_said,
             is_break=table["reference_break"].fillna(False).astype(bool) if has_reference else is_said,
+            # A stored table cannot be cut anew, and a gap to which a break was moved is of neither kind.
+            is_moved=table["reference_moved"].astype("boolean").fillna(False).astype(bool),
             next_word=table["word1"].shift(-1),
             next_text=table["text"].shift(-1),
         )
@@ -51,16 +53,20 @@ class Findings:
 
     @property
     def omission(self) -> str | None:
-        if not self.left_out:
-            return None
+        parts = [self._recordings_left_out()] if self.left_out else []
+        if moved := self.table["is_moved"].sum():
+            parts.append(f"{moved} of {self.table['is_break'].sum()} breaks, for which the table has no sentence end")
+        return f"leaves out {'; and '.join(parts)}" if parts else None
+
+    def _recordings_left_out(self) -> str:
         count = len(self.left_out)
         lack = "no paragraphs of their own" if self.has_reference else "only one paragraph"
         names = ", ".join(self.left_out[:_NAMED_RECORDINGS]) + (", …" if count > _NAMED_RECORDINGS else "")
-        return f"leaves out {count} of {count + self.table['recording'].nunique()} recordings, with {lack}: {names}"
+        return f"{count} of {count + self.table['recording'].nunique()} recordings, with {lack}: {names}"
 
     @cached_property
     def gaps(self) -> pd.DataFrame:
-        return self.table[~self.table["is_last"]]
+        return self.table[~self.table["is_last"] & ~self.table["is_moved"]]
 
     def declination(self, column: str) -> pd.DataFrame:
         """The mean and its standard error through paragraphs of three sentences or more, from first to last."""
@@ -106,6 +112,7 @@ class Findings:
 
         kinds = {
             "found": real & said,
+            "inside one of its sentences": real & gaps["break_probability"].isna(),
             "missed by one sentence": real & beside(said & ~real),
             "missed": real,
             "extra, beside a missed one": said & beside(real & ~said),
