@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from speechseg.audio.chunking import quiet_chunks
+from speechseg.audio.errors import unloadable
 from speechseg.audio.load import Waveform, open_waveform
-from speechseg.audio.whisper_models import model_identity, unloadable, whisper_folder
+from speechseg.audio.whisper_models import model_identity, whisper_folder
 from speechseg.core.document import AudioSource
 from speechseg.core.progress import audio_progress
 from speechseg.errors import SpeechsegError, import_extra

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
+from speechseg.audio.errors import MODEL_CURE, first_line
+from speechseg.audio.whisper_conversion import check_is_whisper, convert, import_converter
 from speechseg.core.digests import digest, file_digest
 from speechseg.core.folders import user_cache
-from speechseg.errors import SpeechsegError, import_extra, suggestion, unreadable
+from speechseg.errors import SpeechsegError, suggestion, unreadable
 
 _log = logging.getLogger(__name__)
 _WEIGHTS = "model.bin"
@@ -22,7 +22,6 @@ _ORIGINAL_WEIGHTS = (["model.safetensors", "model-*.safetensors"], ["pytorch_mod
 # The sizes that OpenAI and faster-whisper call the same. `large` is v1 to the one, and the latest to the other.
 _OPENAIS = re.compile(r"(?:openai/whisper-)?((?:tiny|base|small|medium)(?:\.en)?|large-v\d(?:-turbo)?)")
 _REFUSALS = (401, 403, 404)
-_CURE = "Give --asr-model a Whisper model's name on huggingface.co, or its folder."
 
 
 class _NotOnHub(SpeechsegError):
@@ -54,7 +53,7 @@ def whisper_folder(model: str) -> Path:
         return path
     if path.is_dir():
         converted = _converted(model_identity(model))
-        return converted if converted.is_dir() else _convert(model, path, converted)
+        return converted if converted.is_dir() else convert(model, path, converted)
     build, original = _names(model)
     if original and _converted(original).is_dir():
         return _converted(original)
@@ -65,8 +64,8 @@ def whisper_folder(model: str) -> Path:
         if not original or not (isinstance(error, _NotOnHub) or _is_downloaded(original)):
             raise
     if not original:
-        raise SpeechsegError(model, "its ready build lacks some files", _CURE)
-    return _convert(model, _original(original), _converted(original))
+        raise SpeechsegError(model, "its ready build lacks some files", MODEL_CURE)
+    return convert(model, _original(original), _converted(original))
 
 
 def _names(model: str) -> tuple[str, str | None]:
@@ -78,7 +77,9 @@ def _names(model: str) -> tuple[str, str | None]:
     if model in available_models():
         return model, None
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", model):
-        raise SpeechsegError(model, "there is no such model or folder", suggestion(model, available_models(), _CURE))
+        raise SpeechsegError(
+            model, "there is no such model or folder", suggestion(model, available_models(), MODEL_CURE)
+        )
     return model, model
 
 
@@ -115,9 +116,9 @@ def _original(name: str) -> Path:
     def fetch(*patterns: str) -> Path:
         return Path(snapshot_download(name, allow_patterns=["*.json", "*.txt", *patterns], tqdm_class=disabled_tqdm))
 
-    _import_converter(name)
+    import_converter(name)
     with _downloading(name):
-        _check_is_whisper(name, fetch())
+        check_is_whisper(name, fetch())
         for patterns in _ORIGINAL_WEIGHTS:
             folder = fetch(*patterns)
             if any(any(folder.glob(pattern)) for pattern in patterns):
@@ -135,50 +136,6 @@ def _downloading(name: str) -> Iterator[None]:
         fault = error.__cause__ if hasattr(error.__cause__, "response") else error
         status = getattr(getattr(fault, "response", None), "status_code", None)
         if status in _REFUSALS:
-            raise _NotOnHub(name, f"huggingface.co does not give this model (status {status})", _CURE) from error
+            raise _NotOnHub(name, f"huggingface.co does not give this model (status {status})", MODEL_CURE) from error
         cure = "Check the connection and the disk, and run the command again."
-        raise SpeechsegError(name, f"this model could not be downloaded ({_reason(error)})", cure) from error
-
-
-def _import_converter(model: str) -> None:
-    for module in ("torch", "transformers"):
-        import_extra(module, "asr", f"converting {model}, which has no ready build")
-
-
-def _check_is_whisper(model: str, folder: Path) -> None:
-    with suppress(OSError, ValueError, AttributeError):
-        if json.loads((folder / "config.json").read_bytes()).get("model_type") == "whisper":
-            return
-    raise SpeechsegError(model, "it is not a Whisper model", _CURE)
-
-
-def _convert(model: str, source: Path, target: Path) -> Path:
-    _check_is_whisper(model, source)
-    _import_converter(model)
-    import transformers
-    from ctranslate2.converters import TransformersConverter
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    _log.info("Converting %s for faster-whisper. This is done once, into %s", model, target.parent)
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            made = Path(scratch, "model")
-            TransformersConverter(str(source)).convert(str(made), quantization="int8")
-            transformers.AutoTokenizer.from_pretrained(source).backend_tokenizer.save(str(made / "tokenizer.json"))
-            transformers.AutoFeatureExtractor.from_pretrained(source).to_json_file(made / "preprocessor_config.json")
-            # Another worker may have finished first.
-            with suppress(OSError):
-                made.rename(target)
-    except (OSError, ValueError) as error:
-        raise unloadable(model, error) from error
-    return target
-
-
-def unloadable(model: str, error: Exception) -> SpeechsegError:
-    return SpeechsegError(model, f"this model could not be loaded ({_reason(error)})", _CURE)
-
-
-def _reason(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0].rstrip(".")
+        raise SpeechsegError(name, f"this model could not be downloaded ({first_line(error)})", cure) from error
