@@ -53,11 +53,13 @@ def test_a_source_in_memory(form, result, tmp_path):
 
 
 @pytest.mark.parametrize("form", ["samples", "file object"])
-def test_audio_in_memory(form, result):
-    audio = soundfile.read(SOUND, dtype="float32") if form == "samples" else io.BytesIO(SOUND.read_bytes())
+def test_audio_in_memory(form, result, tmp_path):
+    # Uncompressed, as two decoders of Opus give slightly different samples.
+    soundfile.write(sound := tmp_path / "a.wav", *soundfile.read(SOUND))
+    audio = soundfile.read(sound, dtype="float32") if form == "samples" else io.BytesIO(sound.read_bytes())
     transcript = speechseg.paragraph(result, audio=audio)
     assert transcript.evidence == ("text", "times", "audio")
-    assert transcript.paragraphs == speechseg.paragraph(result, audio=SOUND).paragraphs
+    assert transcript.paragraphs == speechseg.paragraph(result, audio=sound).paragraphs
 
 
 def test_features_in_memory(result, tmp_path):
