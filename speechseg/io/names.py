@@ -19,16 +19,9 @@ def portable_name(name: str) -> str:
 
 
 def as_unicode(name: str) -> str:
-    """A file's name from an old disk or archive may be Latin-1, which no UTF-8 result could hold."""
-    return re.sub("[\udc80-\udcff]+", lambda run: _decoded(os.fsencode(run[0])), name)
-
-
-def _decoded(content: bytes) -> str:
-    try:
-        # Under an ASCII locale, UTF-8 arrives escaped too.
-        return content.decode()
-    except UnicodeError:
-        return content.decode("latin-1")
+    """A file's name from an old disk or archive may have bytes that no UTF-8 result could hold."""
+    # Under an ASCII locale, UTF-8 arrives escaped too.
+    return re.sub("[\udc80-\udcff]+", lambda run: os.fsencode(run[0]).decode(errors="replace"), name)
 
 
 def unused_name(wanted: PurePosixPath, taken: set[str]) -> PurePosixPath:

@@ -10,13 +10,30 @@ from pathlib import Path
 from typing import Any
 
 from speechseg.errors import SpeechsegError
+from speechseg.io.check import checked
+from speechseg.io.oversize import check_text
 from speechseg.io.raw import FormatError, RawTranscript, naming
-from speechseg.io.readers import READERS, corpus, markdown, nist, plain, table, unread, whisper_cpp, wikipedia, word
+from speechseg.io.readers import (
+    READERS,
+    corpus,
+    markdown,
+    meetings,
+    nist,
+    plain,
+    table,
+    timed_lines,
+    unread,
+    whisper,
+    wikipedia,
+    word,
+)
+from speechseg.io.readers.markup import DIRECTION_MARKS
 from speechseg.io.readers.outline import Outline
-from speechseg.io.text import Decoded, clean_text, decode, opened, parse_json, read_bytes, read_lines
+from speechseg.io.text import clean_text, decode, opened, parse_json, read_bytes, read_lines
 
 _JSON_OPENING = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+(?:"[^"\n]*+"\s*+:|\}[\s\]]*+$)')
-_WRONG_SHAPE = (KeyError, IndexError, TypeError, AttributeError, ValueError)
+_MARKS_ROUND_LINES = re.compile(rf"^[{DIRECTION_MARKS}]+|(?<![{DIRECTION_MARKS}])[{DIRECTION_MARKS}]+$", re.MULTILINE)
+_WRONG_SHAPE = (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError)
 
 
 @dataclass(frozen=True)
@@ -68,8 +85,8 @@ def read_content(data: bytes, suffix: str = "", settings: ReadSettings = AS_WRIT
     if word.recognises(data) or (suffix == ".docx" and data.startswith(b"PK")):
         return _read_outline(word.outline_of(data), settings)
     unread.refuse_if_known(data, suffix)
-    if whisper_cpp.cuts_characters(data):
-        decoded = Decoded(clean_text(data.decode(errors="surrogateescape")))
+    if whisper.cuts_characters(data):
+        decoded = decode(data, settings.encoding or "utf-8", "surrogateescape")
     else:
         decoded = decode(data, settings.encoding)
     if suffix in markdown.SUFFIXES:
@@ -80,19 +97,20 @@ def read_content(data: bytes, suffix: str = "", settings: ReadSettings = AS_WRIT
 
 
 def read_json(data: Any, settings: ReadSettings = AS_WRITTEN) -> list[RawTranscript]:
-    readers, name = [reader for reader in READERS if reader.takes == "json"], "transcript"
+    data, name = data if isinstance(data, list | dict) else {}, "a recogniser's"
     try:
-        for reader in readers if isinstance(data, list | dict) else ():
-            if reader.recognises(data):
-                name = reader.name
-                return corpus.read(data, settings.keep_marks) if reader is corpus.READER else reader.read(data)
+        reader = next(reader for reader in READERS if reader.takes == "json" and reader.recognises(data))
+        name = reader.name
+        if reader is corpus.READER:
+            # Its fields are speechseg's own, and its text is kept as its makers wrote it.
+            return corpus.read(data, settings.keep_marks)
+        raws = reader.read(data)
     except _WRONG_SHAPE as error:
         fault = f"an entry lacks {error}" if isinstance(error, KeyError) else "an entry has the wrong shape"
         raise FormatError(f"it looks like {name} JSON, but {fault}") from error
-    raise FormatError(
-        "its JSON is in no layout that speechseg knows",
-        f"Give the output of one of: {', '.join(dict.fromkeys(reader.name for reader in readers))}.",
-    )
+    except RecursionError as error:
+        raise FormatError("its JSON is nested too deeply", "Check that it is a transcript.") from error
+    return [checked(raw, data if len(raws) == 1 else None) for raw in raws]
 
 
 def _read_outline(outline: Outline, settings: ReadSettings) -> list[RawTranscript]:
@@ -109,10 +127,22 @@ def _read_text(text: str, suffix: str, settings: ReadSettings) -> list[RawTransc
             # A talk may open by quoting some.
             if suffix.startswith(".json") or not _goes_on_as_prose(text):
                 raise
+    text = _MARKS_ROUND_LINES.sub("", text) if not text.isascii() else text
+    raws = _read_layout(text, suffix)
+    return [checked(raw, table.columns(text) if len(raws) == 1 else None) for raw in raws]
+
+
+def _read_layout(text: str, suffix: str) -> list[RawTranscript]:
     # The name only breaks ties: a line can fit both CTM and STM.
     for reader in sorted(READERS, key=lambda reader: suffix not in reader.suffixes):
-        if reader.takes == "text" and reader is not plain.READER and reader.recognises(text):
+        if reader.takes == "text" and reader not in (plain.READER, timed_lines.READER) and reader.recognises(text):
             return reader.read(text)
+    speech, warnings = meetings.without_notes(text)
+    raws = timed_lines.read(speech) if timed_lines.recognises(speech) else _read_prose(speech, suffix)
+    return [replace(raw, warnings=(*warnings, *raw.warnings)) for raw in raws]
+
+
+def _read_prose(text: str, suffix: str) -> list[RawTranscript]:
     if suffix in table.READER.suffixes:
         raise FormatError(
             "its table has no columns of times and text", "Give it a first row such as start,end,speaker,text."
@@ -125,6 +155,7 @@ def _read_text(text: str, suffix: str, settings: ReadSettings) -> list[RawTransc
             f"it is named as {'JSON' if named.takes == 'json' else named.name}, but is not",
             "Export it again or, if it is plain text, name it .txt.",
         )
+    check_text(text, "")
     return plain.read(text)
 
 

@@ -12,10 +12,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, BinaryIO, NamedTuple, cast
 
+import chardet
+
 from speechseg.core import limits
 from speechseg.errors import SpeechsegError, unreadable
 from speechseg.io import oversize
-from speechseg.io.encoding import detect_encoding
 from speechseg.io.raw import CONTROL_CODES, FormatError, naming
 
 OPENING_BYTES = 8192
@@ -85,19 +86,19 @@ def read_lines(stream: BinaryIO, subject: object) -> Iterator[bytes]:
 
 
 def opening_text(data: bytes) -> str:
-    """Enough to recognise a format by, though the bytes may stop inside a character."""
-    opening = data[:OPENING_BYTES]
-    return clean_text(opening.decode(detect_encoding(opening) or "utf-8", errors="replace"))
+    """Enough to recognise a format by. Its times and tags are ASCII in any encoding, so none is guessed."""
+    return clean_text(data[:OPENING_BYTES].replace(b"\0", b"").decode(errors="ignore"))
 
 
-def decode(data: bytes, encoding: str | None = None) -> Decoded:
+def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> Decoded:
     # whisper.cpp can colour its words, which would pass for binary data.
     data = _TERMINAL_COLOURS.sub(b"", data)
-    name = encoding or detect_encoding(data)
+    # Plain text with a plus sign in it can pass for UTF-7.
+    name = encoding or chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=["utf-7"])["encoding"]
     if name is None:
         raise FormatError("it is not text in any usual encoding", "Save it as UTF-8 text, or give --encoding.")
     try:
-        text = data.decode(name)
+        text = data.decode(name, errors)
     except UnicodeError as error:
         raise FormatError(f"it is not valid {name}", "Save it as UTF-8 text, or give the right --encoding.") from error
     is_sure = encoding or name.lower().startswith(("utf", "ascii"))

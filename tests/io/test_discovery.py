@@ -139,5 +139,5 @@ def test_a_latin_1_file_name(cli, talk, tmp_path):
         file.rename(file.with_stem(os.fsdecode(b"caf\xe9")))
     write(talk.parent / os.fsdecode(b"caf\xe9.lab"), "x")
     assert cli("paragraph", talk.parent, "-o", "out", "-f", "json,html,jsonl", "--cache", "cache").code == 0
-    assert json.loads((tmp_path / "out/café.json").read_bytes())["evidence"] == ["text", "times", "audio"]
+    assert json.loads((tmp_path / "out/caf\ufffd.json").read_bytes())["evidence"] == ["text", "times", "audio"]
     assert cli("features", talk.parent, "-o", "table.parquet").code == 0

@@ -155,7 +155,7 @@ def test_a_failed_job_says_so(tmp_path):
     ("content", "message"),
     [
         ({"title": "A talk"}, "no layout"),
-        ({"segments": [7]}, "looks like Whisper JSON"),
+        ({"segments": [7]}, "no layout"),
         ({"segments": []}, "no words"),
         ("[" * 100_000, "nested too deeply"),
         ({"segments": [{"text": "Late.", "start": 1e6, "end": 1e6 + 1}]}, "limit of 48 hours"),

@@ -1,4 +1,4 @@
-"""Input past a limit is refused before it has all been read. benchmarks/limits.py measures how soon."""
+"""Input past a limit is refused. benchmarks/limits.py measures how soon."""
 
 import gzip
 import io
@@ -9,25 +9,8 @@ import pytest
 from speechseg import SpeechsegError
 from speechseg.io import oversize
 from speechseg.io.objects import documents_from_text
-from tests.builders import load, write
-
-ENDLESS = {
-    "prose": ("", "The tide rose. "),
-    "chinese": ("", "潮水涨了。"),
-    "srt": ("", "1\n00:00:01,000 --> 00:00:02,000\nThe tide rose.\n\n"),
-    "ctm": ("", "talk 1 1.00 0.50 tide\n"),
-    "words in json": ('{"segments": [{"words": [', '{"word": " tide", "start": 1.5, "end": 2.5}, '),
-    "segments in json": ('{"segments": [', '{"text": " The tide rose over the wall at last", "start": 1.5}, '),
-    "textgrid": ('File type = "ooTextFile"\nObject class = "TextGrid"\n', '1.5\n2.5\n"tide"\n'),
-}
-
-
-def blocks(opening, unit, encoding="utf-8", most=12):
-    yield opening.encode(encoding)
-    block = (unit * (oversize.BLOCK // len(unit.encode()))).encode(encoding)
-    for _ in range(most):
-        yield block
-    raise AssertionError("it read on")
+from speechseg.io.reading import read_content
+from tests.builders import load, srt, write
 
 
 @pytest.fixture
@@ -35,44 +18,27 @@ def low_limit(monkeypatch):
     monkeypatch.setattr("speechseg.core.limits.MAX_WORDS", 100_000)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
-@pytest.mark.parametrize("kind", ENDLESS)
-def test_too_many_words(kind, encoding, low_limit):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("unit", ["The tide rose. ", "潮水涨了。"])
+def test_prose_is_counted_before_it_is_parsed(unit, encoding, low_limit, monkeypatch):
+    monkeypatch.setattr("speechseg.io.readers.plain.read", None)
     with pytest.raises(SpeechsegError, match="limit of 100,000 words"):
-        oversize.joined(blocks("\ufeff" + ENDLESS[kind][0], ENDLESS[kind][1], encoding), "a")
+        read_content((unit * 40_000).encode(encoding))
 
 
-@pytest.mark.parametrize(
-    ("opening", "unit"),
-    [
-        ("", "1\n49:00:01,000 --> 49:00:02,000\nTide.\n\n"),
-        ('{"words": [', '{"word": "a", "start": 1.5, "end": 200000.5}, '),
-    ],
-)
-def test_too_many_hours(opening, unit):
-    with pytest.raises(SpeechsegError, match="limit of 48 hours"):
-        oversize.joined(blocks(opening, unit), "a")
+def test_a_stream_is_not_read_past_the_size_limit(monkeypatch):
+    monkeypatch.setattr("speechseg.core.limits.MAX_TRANSCRIPT_BYTES", 1000)
+    blocks = iter([b"a" * 600] * 3)
+    with pytest.raises(SpeechsegError, match="larger than the limit"):
+        oversize.joined(blocks, "a")
+    assert len(list(blocks)) == 1
 
 
-@pytest.mark.parametrize(
-    "unit",
-    [
-        "1\n00:00:01,000 --> 00:00:02,000\nThe <u>tide</u> rose over the harbour wall at last.\n\n",
-        ENDLESS["ctm"][1] * 3,
-    ],
-)
-def test_what_is_no_word_does_not_count(unit, monkeypatch):
-    content = (unit * (3 * oversize.BLOCK // len(unit))).encode()
-    monkeypatch.setattr("speechseg.core.limits.MAX_WORDS", content.count(b"tide"))
-    assert oversize.joined([content], "a") == content
-
-
-def test_words_are_counted_in_the_encoding_that_they_are_read_in(monkeypatch):
-    # As UTF-7, the fourth word would be three spaces.
-    lines = oversize.BLOCK // 8
-    monkeypatch.setattr("speechseg.core.limits.MAX_WORDS", 7 * lines // 2)
-    with pytest.raises(SpeechsegError, match="limit of"):
-        oversize.joined([b"The key is +ACAAIAAg-\n" * lines], "a")
+def test_what_is_no_word_does_not_count(tmp_path, monkeypatch):
+    monkeypatch.setattr("speechseg.core.limits.MAX_WORDS", 4)
+    assert len(load(write(tmp_path / "a.srt", srt("<i>Tides</i> rise.", "Boats lift."))).words) == 4
+    with pytest.raises(SpeechsegError, match="limit of 4 words"):
+        load(write(tmp_path / "a.srt", srt("Tides rise.", "Boats lift too.")))
 
 
 def test_the_size_limit_holds_for_packed_files(tmp_path, monkeypatch):

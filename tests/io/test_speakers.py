@@ -2,6 +2,7 @@
 
 import pytest
 
+from speechseg.io.readers import rttm
 from tests.builders import load, said, srt, turns, write
 
 
@@ -93,3 +94,9 @@ def test_tinydiarizes_marks(kind, tmp_path):
     document = read([" Tides rise and [SPEAKER_TURN]", " Why? [SPEAKER_TURN] The moon."], kind, tmp_path)
     assert said(document) == "Tides rise and Why? The moon."
     assert document.speaker_changes == (3, 4)
+
+
+@pytest.mark.parametrize("confidence", ["1e-05", "0.9", "-2.5E+1", "nan"])
+def test_a_confidence_in_rttm_is_no_part_of_the_name(confidence):
+    [turn] = rttm.read_turns(f"SPEAKER a 1 0.5 2 <NA> <NA> Ann Lee {confidence} <NA>", "a")
+    assert turn.speaker == "Ann Lee"

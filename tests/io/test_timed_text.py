@@ -202,8 +202,6 @@ def test_prose_keeps_every_word(text, tmp_path):
     [
         ("SCC", "Scenarist_SCC V1.0\n\n00:00:01:00\t94ae 94ae 9420"),
         ("SAMI", "<SAMI><BODY><SYNC Start=0><P>Hello</BODY></SAMI>".encode("utf-16")),
-        ("TTML", '<?xml version="1.0"?>\n<tt xmlns="http://www.w3.org/ns/ttml"><body/></tt>'),
-        ("SubStation Alpha", "[Script Info]\nTitle: x"),
         ("MicroDVD", "{0}{25}Hello|there"),
         ("RTF", r"{\rtf1\ansi Hello}"),
         ("HTML", "<!DOCTYPE html>\n<p>Hello</p>"),

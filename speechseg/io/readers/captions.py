@@ -12,11 +12,11 @@ import regex
 from speechseg.io.raw import RawTranscript, Segment
 from speechseg.io.readers import repeats
 from speechseg.io.readers.clock import CLOCK, is_precise, seconds
-from speechseg.io.readers.cues import Cue, as_speech, header_warnings, is_speech, with_name_lines
-from speechseg.io.readers.labels import opens_with_label
-from speechseg.io.readers.markup import Markup, unescaped
+from speechseg.io.readers.cues import Cue, as_speech, header_warnings, is_speech, language_warnings, with_name_lines
+from speechseg.io.readers.labels import label_of
+from speechseg.io.readers.markup import WORD_JOINER, Markup, unescaped
 from speechseg.io.readers.reader import Reader
-from speechseg.text.tokens import is_unspaced
+from speechseg.text.tokens import count_words, is_unspaced
 
 _TIMING = re.compile(rf"\s*+({CLOCK})\s*+(-{{1,3}}|[–—])\s?>\s*+({CLOCK})")
 _DAMAGED_TIMING = re.compile(r"\s*+-?\d+:[-\d:.,]*+\s*+-->[-\d:.,\s]*+|[-\d:.,\s]*+-->\s*+\d+:\d[\d:.,]*+")
@@ -25,6 +25,7 @@ _SETTINGS = regex.compile(r"(?:\s*+(?:[a-z-]{4,13}|[ADLST]|[XY][12]):[-\w%.,]++(
 _VOICE_OR_TIME = re.compile(rf"<v(?:\.[\w.-]+)?\s([^<>]*)>|<({CLOCK})>")
 _ASIDE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _STREAM_HEADER = re.compile(r"WEBVTT\s*$|X-TIMESTAMP-MAP=")
+_FASTEST_WORD = 0.15
 _VTT_OPENING = re.compile(r"\s*+WEBVTT(?:[ \t]*+(?:\n|$)|(?s:.{0,20000}?)\d[ \t]*+-->)")
 
 
@@ -56,6 +57,13 @@ def read(text: str) -> list[RawTranscript]:
     cues = [cue for cue in _cues(lines, timings, is_vtt) if cue.lines]
     cues, preamble = with_name_lines(repeats.without_copies(cues, "X-TIMESTAMP-MAP=" in text), preamble)
 
+    # SRT has no voice tags, but for one that was converted from WebVTT.
+    has_voices = (
+        is_vtt or "</v>" in text or sum(cue.lines[0].lstrip(" -").startswith("<v") for cue in cues) > len(cues) / 2
+    )
+    if not has_voices and "<v" in text:
+        cues = [replace(cue, lines=[line.replace("<v", f"<{WORD_JOINER}v") for line in cue.lines]) for cue in cues]
+
     def plain(line: str) -> str:
         return markup.strip(_VOICE_OR_TIME.sub("", line))
 
@@ -66,7 +74,35 @@ def read(text: str) -> list[RawTranscript]:
         segments = [segment for cue in repeats.unrolled(cues, plain) for segment in _segments(cue, markup)]
     if is_speech(preamble):
         segments, preamble = [*map(Segment, preamble), *segments], []
-    return [RawTranscript(as_speech(segments), shown_by_time=True, warnings=header_warnings(preamble))]
+    warnings = (*header_warnings(preamble), *language_warnings(cues, plain))
+    return [RawTranscript(as_speech(segments), shown_by_time=True, warnings=warnings)]
+
+
+def from_plain_cues(cues: Sequence[Cue]) -> RawTranscript:
+    """For formats whose markup is already gone. They repeat a line to highlight its words, or to lay it on itself."""
+    shown: list[Cue] = []
+    for cue in repeats.without_copies([cue for cue in cues if cue.lines], False):
+        last = shown[-1] if shown else None
+        if last and (last.lines, last.speaker) == (cue.lines, cue.speaker) and _is_shown_on(last, cue):
+            shown[-1] = replace(last, end=cue.end)
+        else:
+            shown.append(cue)
+    segments = [
+        Segment(turn, None if place else cue.start, cue.end if place == len(turns) - 1 else None, cue.speaker)
+        for cue in repeats.unrolled(shown, str)
+        for turns in [_turns(cue, str)]
+        for place, turn in enumerate(turns)
+    ]
+    return RawTranscript(as_speech(segments), shown_by_time=True, warnings=language_warnings(shown, str))
+
+
+def _is_shown_on(earlier: Cue, later: Cue) -> bool:
+    """It goes straight on, or one showing is too short for all its words."""
+    if earlier.end is None or later.start is None or later.end is None:
+        return False
+    words = count_words(" ".join(later.lines).split())
+    shortest = min(later.end - later.start, earlier.end - (earlier.start or 0.0))
+    return later.start < earlier.end or (words > 1 and (later.start == earlier.end or shortest < words * _FASTEST_WORD))
 
 
 def _is_timing(line: str) -> bool:
@@ -120,17 +156,21 @@ def _voice(text: str) -> str | None:
     return None if name == "Speaker?" else name or None
 
 
-def _segments(cue: Cue, markup: Markup) -> list[Segment]:
-    """One for each voice, each inline time, and each line that opens with a label."""
+def _turns(cue: Cue, plain: repeats.Plain) -> list[str]:
     turns = [cue.lines[0]]
     for line in cue.lines[1:]:
-        if ":" in line and opens_with_label(markup.strip(line)):
+        if ":" in line and label_of(plain(line)):
             turns.append(line.lstrip())
         else:
             turns[-1] += " " + line
+    return turns
+
+
+def _segments(cue: Cue, markup: Markup) -> list[Segment]:
+    """One for each voice, each inline time, and each line that opens with a label."""
     segments: list[Segment] = []
     start, speaker = cue.start, cue.speaker
-    for turn in turns:
+    for turn in _turns(cue, markup.strip):
         pieces, open_word = _VOICE_OR_TIME.split(turn), False
         for voice, clock, marked in zip([None, *pieces[1::3]], [None, *pieces[2::3]], pieces[::3], strict=True):
             if voice:

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from speechseg.core.transcript import Seconds
 from speechseg.io.raw import Segment
 from speechseg.io.readers.labels import is_name, with_named_speakers, without_own_label
+from speechseg.io.readers.markup import Markup, unescaped
 from speechseg.io.readers.pieces import join_pieces, with_turn_marks
 from speechseg.lang.english.labels import ROLE
+from speechseg.text.language import language_of
 from speechseg.text.stops import has_final_mark
+from speechseg.text.tokens import as_words, count_words
 
 _MIN_SENTENCE_WORDS = 3
 _MAX_HEADER_WORDS = 80
 _MOST_CUES = 0.8
+_WORDS_IN_PASSAGE = 1.5
+_SAMPLE_CUES = 100
+_LETTERS_TO_TELL_LANGUAGE = 60
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,36 @@ def header_warnings(header: Sequence[str]) -> tuple[str, ...]:
     return (f'left out "{lines[0][:40]}"{more} above the first time, as a header',)
 
 
+def language_warnings(cues: Sequence[Cue], plain: Callable[[str], str]) -> tuple[str, ...]:
+    """Bilingual captions have a translation below each line, in its cue or in another with the same times."""
+    shown = [
+        [text for cue in same for line in cue.lines if any(map(str.isalpha, text := plain(line)))]
+        for _, same in groupby(cues[:_SAMPLE_CUES], lambda cue: (cue.start, cue.end))
+    ]
+    pairs = [(lines[0], lines[-1]) for lines in shown if len(lines) > 1]
+    if len(pairs) < max(2, 0.6 * len(shown)):
+        return ()
+    upper, lower = (" ".join(lines) for lines in zip(*pairs, strict=True))
+    differ = sum(_script(first) != _script(last) for first, last in pairs) >= _MOST_CUES * len(pairs)
+    if not differ and min(len(upper), len(lower)) >= _LETTERS_TO_TELL_LANGUAGE:
+        codes = [language_of(as_words(text)).code for text in (upper, lower)]
+        words = [set(text.lower().split()) for text in (upper, lower)]
+        differ = codes[0] != codes[1] and len(words[0] & words[1]) < 0.15 * min(map(len, words))
+    cure = "both were read as speech, so keep only the lines of the one that was spoken"
+    return (f"each cue seems to hold two languages; {cure}",) if differ else ()
+
+
+def _script(text: str) -> str:
+    names = Counter(unicodedata.name(letter, "").partition(" ")[0] for letter in text if letter.isalpha())
+    return (
+        "HIRAGANA"
+        if names.keys() & {"HIRAGANA", "KATAKANA"}
+        else "CJK"
+        if "CJK" in names
+        else max(names, key=names.__getitem__)
+    )
+
+
 def with_name_lines(cues: Sequence[Cue], preamble: Sequence[str]) -> tuple[list[Cue], list[str]]:
     """Teams and Word put the speaker's name on a line below the time, and other programs on a line above it."""
     below = [cue.lines[0].strip() if len(cue.lines) > 1 else "" for cue in cues]
@@ -73,6 +111,17 @@ def as_speech(segments: Sequence[Segment]) -> list[Segment]:
     else:
         segments = with_named_speakers(segments)
     return join_pieces(with_turn_marks(segments))
+
+
+def as_captions(segments: Sequence[Segment]) -> Sequence[Segment]:
+    """Passages may hold markup and labels, which single words do not. YouTube escapes its text twice."""
+    segments = [replace(one, text=unescaped(unescaped(one.text))) if "&" in one.text else one for one in segments]
+    if count_words((whole := " ".join(one.text for one in segments)).split()) < _WORDS_IN_PASSAGE * len(segments):
+        return segments
+    markup = Markup.of(whole)
+    segments = [replace(one, text=markup.strip(one.text)) for one in segments]
+    is_named = any(one.speaker for one in segments)
+    return list(map(without_own_label, segments)) if is_named else with_named_speakers(segments)
 
 
 def _are_names(lines: Sequence[str]) -> bool:

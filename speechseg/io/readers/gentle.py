@@ -13,7 +13,8 @@ from speechseg.text.matching import retime
 
 
 def recognises(data: Any) -> bool:
-    return isinstance(data, dict) and "transcript" in data and isinstance(data.get("words"), list)
+    words = data.get("words") if isinstance(data, dict) and "transcript" in data else None
+    return isinstance(words, list) and any(isinstance(word, dict) and "case" in word for word in words)
 
 
 def read(data: Any) -> list[RawTranscript]:

@@ -19,12 +19,24 @@ from speechseg.text.nonspeech import is_spoken
 _NUMBERED = r"(?i:speaker|spk)[ _]?(?:\d{1,3}|[A-Z?])"
 _LABEL = re.compile(
     r"\s*+(?:(?:>>+|[-–—])\s*+)?(?:"
+    r"\*\*\[?(?P<bold>[^\][*:\n]{1,60})\]?(?::\*\*|\*\* ?:)\s*"
     # whisper.cpp's, after which a space belongs to the word.
-    rf"\((?P<round>{_NUMBERED})\):?"
+    rf"|\((?P<round>{_NUMBERED})\):?"
     rf"|\[(?P<square>{_NUMBERED}|UNKNOWN)\]:?\s*"
     r"|(?:\[(?P<enclosed>[^\][\n]{1,60})\]|(?P<bare>[^\W_][^:：?!\n\"“]{0,59}))(?::(?:\s+|$)|：\s*+(?![“「『\"]))"
     r")"
 )
+_LOOSE_LABELS = tuple(
+    re.compile(rf"\s*+{layout}")
+    for layout in (
+        r"[\[(<{](?P<name>[^\][()<>{}\n]{1,40})[\])>}]\s*",
+        r"\*\*(?P<name>[^*\n]{1,40})\*\*\s*(?:[-–—|]\s+)?",
+        r"(?P<name>[^\W_][^:?!\n\t|>]{0,40}?)(?: [-–—|>] |\t|\s*$)",
+        rf"(?P<name>{_NUMBERED})(?:\s+(?![a-z])|(?<=_\d\d)\s+|(?<=_\d)\s+)",
+    )
+)
+_STANZA = re.compile(r"(?i:verse|chorus|bridge|intro|outro|refrain|yes|yeah|no|ok|okay|right|well|hello|hi|thanks)\b.*")
+_MAX_TITLE_LINES = 4
 _NAME_WORD = r"[\p{Lu}\p{Lo}\d][\w\p{M}.'’/#-]*"
 _NAME = regex.compile(
     rf"(?=\d*\p{{L}}){_NAME_WORD}(?:,? (?:{_NAME_WORD}|#\d+|de|del|di|van|von|der|den|da|al|bin|la|le|of)){{0,3}}"
@@ -48,8 +60,10 @@ _Labels: TypeAlias = dict[int, _Label]
 """By the number of the segment that each opens."""
 
 
-def opens_with_label(text: str) -> bool:
-    return _label(text) is not None
+def label_of(text: str) -> str | None:
+    """The name that the text opens with, if it could be a speaker's."""
+    label = _label(text)
+    return label and (label.name or "?")
 
 
 def is_name(text: str) -> bool:
@@ -64,11 +78,11 @@ def with_named_speakers(segments: Sequence[Segment]) -> list[Segment]:
     the same speaker again only where a program wrote it, or most lines have one.
     """
     found = {index: label for index, segment in enumerate(segments) if (label := _label(segment.text))}
-    if not found:
-        return list(segments)
-    lines = _lines_that_could_have_labels(segments, found)
-    labels = _on_every_line(found, lines) or _taking_turns(found, segments)
+    lines = _lines_that_could_have_labels(segments, found) if found else 0
+    labels = (_on_every_line(found, lines) or _taking_turns(found, segments)) if found else {}
     labels |= {index: label for index, label in found.items() if label.is_certain}
+    if not (labels := labels or _without_colons(segments)):
+        return list(segments)
     names = {label.name for label in labels.values()} - {""}
     # A diariser's name for the only voice tells the reader nothing.
     is_lone = len(names) == 1 and all(label.is_certain for label in labels.values())
@@ -171,6 +185,42 @@ def _taking_turns(found: _Labels, segments: Sequence[Segment]) -> _Labels:
         or any(ROLE.fullmatch(_REMARK.sub("", name)) for name in turns)
     )
     return labels if has_speakers else {}
+
+
+def _without_colons(segments: Sequence[Segment]) -> _Labels:
+    """Names in brackets, before a dash or on lines of their own count only in a dialogue, from its first line."""
+    for pattern in _LOOSE_LABELS:
+        if not any(pattern.match(segment.text) for segment in segments[:_MAX_TITLE_LINES]):
+            continue
+        matches = {index: match for index, one in enumerate(segments) if (match := pattern.match(one.text))}
+        names = {index: " ".join(match["name"].split()) for index, match in matches.items()}
+        counts = Counter(names.values())
+        labels = {
+            index: _Label(name, matches[index].end(), False)
+            for index, name in names.items()
+            if ROLE.fullmatch(name)
+            or re.fullmatch(_NUMBERED, name)
+            or (is_name(name) and _is_person(name, counts[name]))
+        }
+        turns = [name for name, _ in groupby(label.name for label in labels.values())]
+        has_speech = all(segments[at].text[label.end :].strip() or at + 1 not in labels for at, label in labels.items())
+        come_back = len(set(turns)) < len(turns) or all(re.fullmatch(_NUMBERED, name) for name in turns)
+        if (
+            len(set(turns)) > 1
+            and come_back
+            and has_speech
+            and min(labels) < _MAX_TITLE_LINES
+            and len(labels) >= len(segments) / 10
+        ):
+            return labels
+    return {}
+
+
+def _is_person(name: str, count: int) -> bool:
+    """And not "[Music]", nor a caption of one word, such as "Okay."."""
+    if not is_spoken(f"({name})") or name[-1] in ".,":
+        return False
+    return count > 1 and (name[0].isupper() or name[-1].isdigit()) and not _STANZA.fullmatch(name)
 
 
 def _labels_within_line(names: set[str]) -> re.Pattern[str] | None:

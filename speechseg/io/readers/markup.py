@@ -19,7 +19,10 @@ _ESCAPE = re.compile(r"(?<![\\:])\\(?:N|h(?![a-z]))")
 _ESCAPE_BETWEEN_CLAUSES = re.compile(r"[.,?!]\\N[A-Z-]")
 _ENTITY = re.compile(r"&(?:#\w{1,7}|\w{2,8});")
 WORD_JOINER = "\u2060"
-_DIRECTION_MARKS = "\u200e\u200f"
+DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+SPECIAL_TOKEN = r"<\|[^<>|\s]{1,40}\|>|\[_(?!SOLM)[A-Z]+_?\w{0,6}\]"
+"""What a recogniser's decoder writes beside the words."""
+_FRAMING_TOKEN = re.compile(rf"{SPECIAL_TOKEN}|^\s*<(?:end|fin|/?s|eps|sil|blank)>$")
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,18 @@ class Markup:
         return "" if is_tag else match[0]
 
 
+def without_framing_tokens(text: str) -> str:
+    """One token inside a sentence is being talked about."""
+    found = list(_FRAMING_TOKEN.finditer(text)) if "<" in text or "[_" in text else []
+    frames = any(not text[: one.start()].strip() or not text[one.end() :].strip() for one in found[:1] + found[-1:])
+    return _FRAMING_TOKEN.sub("", text) if frames else text
+
+
 def unescaped(text: str) -> str:
     """Whole entities alone: html.unescape would turn "R&D&copy" into a symbol."""
 
     def character(entity: re.Match[str]) -> str:
         is_entity = entity[0][1] == "#" or entity[0][1:] in html5
-        return html.unescape(entity[0]).strip(_DIRECTION_MARKS) if is_entity else entity[0]
+        return html.unescape(entity[0]).strip(DIRECTION_MARKS) if is_entity else entity[0]
 
     return _ENTITY.sub(character, text)

@@ -1,22 +1,26 @@
-"""What recognisers of the Whisper family leave in their text: pieces of words, and marks for turns."""
+"""Making whole words of what recognisers write: pieces, lone punctuation, bare forms, and marks for turns."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from speechseg.core.transcript import Word
 from speechseg.io.raw import Segment
 from speechseg.lang.english import ENGLISH
-from speechseg.text.matching import letters
+from speechseg.text.matching import letters, retime
 from speechseg.text.nonspeech import has_letters
-from speechseg.text.tokens import is_unspaced
+from speechseg.text.tokens import as_words, is_unspaced
 
 _TURN_MARK = re.compile(r"\s?\[(?:SPEAKER[ _]TURN|_SOLM_)\]")
 _MIN_SPACED_PIECES = 0.15
 _MIN_SPACED_PHRASES = 0.5
-_TOUCHING_SECONDS = 0.05
+_MAX_WHOLE_OPENINGS = 0.34
+_TOUCHING_SECONDS = 0.3
+_CLOSING_MARKS = re.compile(r"\s*[.,?!;:%…)\]}”»。、，？！：；）」』،؟؛।]+\s*")
+_OPENING_MARKS = re.compile(r"\s*[¿¡(\[“«„（「『]+")
 
 
 def with_turn_marks(segments: Sequence[Segment]) -> list[Segment]:
@@ -37,14 +41,21 @@ def with_turn_marks(segments: Sequence[Segment]) -> list[Segment]:
 
 def join_pieces(segments: Sequence[Segment]) -> list[Segment]:
     """A word's first piece brings its own space, so "ynthesis" without one goes on from " photos"."""
-    texts = [segment.text for segment in segments if segment.text.strip()]
-    spaced = sum(text[0].isspace() for text in texts) / max(len(texts), 1)
+    if not (texts := [segment.text for segment in segments if segment.text.strip()]):
+        return list(segments)
+    spaced = sum(text[0].isspace() for text in texts) / len(texts)
     are_pieces = sum(len(text.split()) == 1 for text in texts) >= 0.9 * len(texts)
     # Outside English most pieces lie within a word, but then the punctuation stands alone.
     has_lone_marks = are_pieces and not all(map(has_letters, texts))
-    if spaced <= (_MIN_SPACED_PIECES if has_lone_marks else _MIN_SPACED_PHRASES):
+    is_usual = spaced > (_MIN_SPACED_PIECES if has_lone_marks else _MIN_SPACED_PHRASES)
+    if not is_usual and (are_pieces or not texts[0][0].isspace()):
         return list(segments)
     whole_words = {letters(word) for text in texts for word in text.split()[1:-1]} | ENGLISH.stop_words
+    # Where few have a space, the rest were either trimmed, and open with whole words, or cut inside one.
+    openings = [text.split()[0] for text in texts if not text[0].isspace()]
+    whole = sum(word.istitle() or (len(word) > 1 and letters(word) in whole_words) for word in openings)
+    if not is_usual and whole > _MAX_WHOLE_OPENINGS * len(openings):
+        return list(segments)
     joined = [segments[0]]
     for before, segment in pairwise(segments):
         last = joined[-1]
@@ -53,6 +64,38 @@ def join_pieces(segments: Sequence[Segment]) -> list[Segment]:
         elif segment.text or segment.opens_turn:
             joined.append(segment)
     return joined
+
+
+def with_marks_attached(segments: Sequence[Segment]) -> list[Segment]:
+    """Where spaces and punctuation are entries of their own. Their times are no word's."""
+    attached: list[Segment] = []
+    for segment in (segment for segment in segments if segment.text.strip()):
+        if attached and _CLOSING_MARKS.fullmatch(segment.text):
+            attached[-1] = replace(attached[-1], text=attached[-1].text.rstrip() + segment.text.rstrip())
+        elif attached and _OPENING_MARKS.fullmatch(attached[-1].text):
+            attached[-1] = replace(segment, text=attached[-1].text + segment.text.lstrip())
+        else:
+            attached.append(segment)
+    return attached
+
+
+def on_times_of(passages: Sequence[Segment], pieces: Sequence[Segment]) -> list[Segment]:
+    """The words of the passages, which are the authority, on the times of the pieces."""
+    own = [as_words(passage.text) for passage in passages]
+    heard = [Word(piece.text, piece.start, piece.end, piece.speaker) for piece in pieces]
+    timed = iter(retime([word for words in own for word in words], heard).words)
+    return [
+        Segment(
+            word.text,
+            passage.start if place == 1 and word.start is None else word.start,
+            passage.end if place == len(words) and word.end is None else word.end,
+            # WhisperX's speakers flicker from word to word; the passage's is steadier.
+            passage.speaker or word.speaker,
+            space_after=passage.space_after if place == len(words) else word.space_after,
+        )
+        for passage, words in zip(passages, own, strict=True)
+        for place, word in enumerate(islice(timed, len(words)), 1)
+    ]
 
 
 def _touch(before: str, segment: Segment) -> bool:
@@ -72,4 +115,6 @@ def _cuts_word(before: Segment, segment: Segment, whole_words: set[str] | frozen
     if tail[0] in ".,?!;:'’%-" or (tail[0].isdigit() and head.rstrip(".,")[-1:].isdigit()):
         return True
     is_inside = head[-1].isalpha() or head[-1] in "-'’"
-    return is_inside and tail[0].islower() and not {letters(head), letters(tail)} <= whole_words
+    goes_on = not tail[0].isupper() or (len(head) > 1 and (head + tail).isupper())
+    are_two = {letters(head), letters(tail)} <= whole_words and letters(head + tail) not in whole_words
+    return is_inside and goes_on and tail[0].isalpha() and not are_two

@@ -14,7 +14,7 @@ _LAYOUT = "SPEAKER file channel start duration <NA> <NA> name <NA> <NA>"
 # Some programs leave the spaces in a file's or a speaker's name, so the fields are not counted.
 _TURN = re.compile(
     r"SPEAKER\s+(?P<recording>\S.*?)\s+\S+\s+(?P<start>-?[\d.]\S*)\s+(?P<duration>-?[\d.]\S*)"
-    r"\s+[^\s\d]\S*\s+\S+\s+(?P<speaker>\S.*?)(?:(?:\s+(?:<NA>|[\d.]+)){1,2})?"
+    r"\s+[^\s\d]\S*\s+\S+\s+(?P<speaker>\S.*?)(?:(?:\s+(?:<NA>|[-+]?[\d.]+(?:[eE][-+]?\d+)?|(?i:nan|-?inf))){1,2})?"
 )
 _OPENING = re.compile(r"\s*(?:;;.*\n\s*)*(?:SPEAKER|SPKR-INFO)[ \t].*<NA>")
 _MAX_LINE_LENGTH = 500

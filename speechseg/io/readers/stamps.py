@@ -7,26 +7,40 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from speechseg.core.transcript import Seconds
-from speechseg.io.readers.clock import CLOCK, is_precise, seconds
+from speechseg.io.readers.clock import CLOCK, TIMECODE, is_precise, seconds, stated_seconds
 from speechseg.io.readers.labels import is_name
 from speechseg.lang.english.labels import ROLE
 
-_CLOCK = r"\d{1,3}:[0-5]\d(?::[0-5]\d(?:[:;]\d\d)?)?(?:[.,]\d{1,6})?"
-_TIME = rf"(?:{CLOCK}|\d{{1,6}}\.\d{{1,6}}s?)"
-_TIMES = (
-    rf"(?P<opening>[\[(]\s?)?(?:(?P<start>{_TIME})\s*+(?:-{{1,3}}>|[-–—→,])\s*+(?P<end>{_TIME})|(?P<clock>{_CLOCK}))"
-    r"(?(opening)\s?[\])])"
+_UNITS = r"(?:\d{1,2}h)?\d{1,3}m\d{1,2}s(?:\d{1,3}ms)?|\d{1,9}ms|\d{1,6}(?:\.\d{1,18})?s"
+_DECIMAL = r"\d{1,6}\.\d{1,18}"
+_CLOCK = (
+    rf"(?:{TIMECODE}|\d{{1,3}}:[0-5]\d(?::\d\d\d|:[0-5]\d(?:[:;]\d\d\d?)?)?(?:[.,]\d{{1,6}})?|{_UNITS}|{_DECIMAL}\d)"
 )
-_SEPARATOR = r"(?P<colon>:(?=\s|$))?(?:\s[-–—|](?=\s))?"
-_TIME_FIRST = re.compile(rf"\s*+{_TIMES}(?(opening)|(?=:?(?:\s|$))){_SEPARATOR}(?:\t(?P<name>[^\t]{{1,60}})\t(?=\S))?")
+_TIME = rf"(?:{CLOCK}|{_UNITS}|{_DECIMAL})"
+_TO = r"\s*+(?:-{1,3}>|=>|to|[-–—→,~])\s*+|(?:(?<=\.\d\d)|(?<=\.\d\d\d)|(?<=:\d\d:\d\d:\d\d)) ++(?=\d+[.:]\d\d)"
+_TIMES = (
+    rf"(?P<opening>[\[({{<]\s?)?@?(?:(?P<start>{_TIME})(?:{_TO})(?P<end>{_TIME})|(?P<clock>{_CLOCK}))"
+    r"(?(opening)\s?[\])}>])"
+)
+_SEPARATOR = r"(?P<colon>:(?=\s|$))?(?:\s[-–—|:](?=\s))?"
+_TIME_FIRST = re.compile(
+    rf"\s*+(?:[-*•] (?=\[))?{_TIMES}(?(opening)|(?=:?(?:\s|$))){_SEPARATOR}(?:\t(?P<name>[^\t]{{1,60}})\t(?=\S))?"
+)
 _NAME_FIRST = re.compile(
-    r"\s*+(?:\[(?P<enclosed>[^\][]{1,60})\]|(?P<name>[^\W_][^:?!\t\"“]{0,59}?))(?P<gap>:?[ \t\xa0]++(?:[-–—|•·] )?)"
-    rf"{_TIMES}(?=:?(?:\s|$)){_SEPARATOR}"
+    r"\s*+(?:\[(?P<enclosed>[^\][]{1,60})\]|(?P<name>[^\W_][^:?!\t\"“]{0,59}?))"
+    r"(?P<gap>[:,]?[ \t\xa0]++(?:[-–—|•·] )?|(?=[\[(]\d+:))"
+    rf"{_TIMES}(?! [AP]M\b)(?=:?(?:\s|$)){_SEPARATOR}"
 )
 # YouTube's panel spells each time out for screen readers, and a copy holds both: "1:051 minute, 5 seconds".
 _YOUTUBE = re.compile(r"(?P<clock>\d{1,2}(?::[0-5]\d){1,2})(?=\d{1,2} (?:hour|minute|second))")
 _WITHIN_LINE = re.compile(r"\[(\d{1,2}:[0-5]\d:[0-5]\d(?:[.,]\d{1,3})?)\]:?")
-_HAS_TIME = re.compile(r"\d[:.]\d")
+_HAS_TIME = re.compile(r"\d[:.;]\d|\dm?s")
+_BOLD = re.compile(r"\*\*?([^*]{1,80})\*\*?")
+_NAME = r"[^\W\d_][^\][|:]{0,40}?"
+_NAME_WITHIN = re.compile(
+    rf"\[(?:(?P<before>{_NAME})(?: [-|@] |,? |\|))?(?P<clock>\d\d:\d\d(?::\d\d)?)"
+    rf"(?(before)|(?: [-|] | )(?![AaPp][Mm]\])(?P<after>{_NAME}))\]"
+)
 
 
 class Stamp(NamedTuple):
@@ -45,6 +59,10 @@ class Stamp(NamedTuple):
 def stamp_of(line: str) -> Stamp | None:
     if not _HAS_TIME.search(line, 0, 100):
         return None
+    if line.startswith("**"):
+        line = _BOLD.sub(r"\1", line, count=2)
+    if match := _NAME_WITHIN.match(line):
+        line = f"[{match['before'] or match['after']}] {match['clock']}: {line[match.end() :].lstrip(': ')}"
     if match := _YOUTUBE.match(line):
         start = seconds(match["clock"])
         return Stamp(start, None, None, line[match.end() :].removeprefix(spelt(start)), "youtube", True, True)
@@ -55,14 +73,25 @@ def stamp_of(line: str) -> Stamp | None:
     name = " ".join((groups.get("enclosed") or groups["name"] or "").split()) or None
     gap, first, is_enclosed = groups.get("gap") or "", match["start"] or match["clock"], bool(match["opening"])
     is_set_off = is_enclosed or bool(groups.get("enclosed")) or "\t" in gap or len(gap.lstrip(":")) > 1
-    if ":" not in first and not (is_enclosed or first.endswith("s")):
+    is_bare = not (":" in first or ";" in first or first.endswith("s"))
+    if ":" not in first and ";" not in first and not (is_enclosed or match["end"]):
         return None
-    if name and gap and not _names_speaker(name, match, is_set_off, text):
+    # "[2.5]" may be a section's number, and "1.5-2.5" a dose.
+    is_exact = is_precise(first) and not (is_bare and not (match["end"] and (is_enclosed or ">" in match[0])))
+    is_set_off &= not is_bare or bool(match["end"])
+    if name and match.re is _NAME_FIRST and not _names_speaker(name, match, is_set_off, text):
         return None
-    parts = ("zoom" if groups.get("enclosed") else "name" if gap else "", "range" if match["end"] else "clock")
+    parts = (
+        "zoom" if groups.get("enclosed") else "name" if match.re is _NAME_FIRST else "",
+        "range" if match["end"] else "clock",
+    )
     layout = " ".join((*parts, "enclosed" if is_enclosed else "", "text" if text and not is_enclosed else ""))
-    end = seconds(match["end"]) if match["end"] else None
-    return Stamp(seconds(first), end, name, text, layout, is_precise(first), is_set_off)
+    end = _seconds(match["end"]) if match["end"] else None
+    return Stamp(_seconds(first), end, name, text, layout, is_exact, is_set_off)
+
+
+def _seconds(time: str) -> Seconds:
+    return round(stated_seconds(time)[0] or 0.0, 6) if time.endswith("s") else seconds(time)
 
 
 def stamps_within(text: str) -> Iterator[str | Stamp]:

@@ -12,17 +12,28 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from speechseg.io.raw import FormatError, RawTranscript, Segment, number, speaker_name, without_lone_speaker
-from speechseg.io.readers.clock import CLOCK, are_milliseconds, from_milliseconds, seconds
+from speechseg.io.readers.clock import CLOCK, in_seconds, seconds
 from speechseg.io.readers.cues import as_speech, header_warnings
 from speechseg.io.readers.reader import Reader
 
 # Of several columns that could serve, the one of the earlier name is taken.
 _NAMES = {
-    "start": ("start", "begin", "onset", "from", "tmin", "in", "offset", "timestamp", "timecode", "time"),
-    "end": ("end", "stop", "to", "tmax", "out"),
+    "start": ("start", "begin", "onset", "from", "tmin", "t0", "in", "offset", "timestamp", "timecode", "time"),
+    "end": ("end", "stop", "to", "tmax", "t1", "out"),
     "duration": ("duration", "dur"),
-    "text": ("text", "transcript", "transcription", "utterance", "sentence", "word", "caption", "content", "label"),
-    "speaker": ("speaker", "name"),
+    "text": (
+        "text",
+        "transcript",
+        "transcription",
+        "utterance",
+        "sentence",
+        "word",
+        "caption",
+        "content",
+        "segment",
+        "label",
+    ),
+    "speaker": ("speaker", "speaker_label", "speaker label", "spk", "participant", "who", "name"),
     "recording": ("file", "filename", "recording", "audio"),
     "tier": ("type", "tier"),
 }
@@ -67,17 +78,25 @@ def read(text: str) -> list[RawTranscript]:
     titles = [line.strip(_DELIMITERS) for line in lines[: max(0, layout.first_line - 1)] if not line.startswith("sep=")]
     return [
         RawTranscript(
-            as_speech(
-                without_lone_speaker(
-                    from_milliseconds(segments) if has_plain_numbers and are_milliseconds(segments) else segments
-                )
-            ),
+            as_speech(without_lone_speaker(in_seconds(segments) if has_plain_numbers else segments)),
             id=PurePosixPath(name.replace("\\", "/")).stem or None,
             shown_by_time=True,
             warnings=header_warnings(titles),
         )
         for name, segments in recordings.items()
     ]
+
+
+def columns(text: str) -> list[dict[str, str]]:
+    """The first rows, by the names in the header."""
+    lines = text[:200_000].split("\n")
+    if (layout := _layout(text[:8000].split("\n"))) is None or layout.width is None:
+        return []
+    try:
+        header, *rows = csv.reader(lines[layout.first_line - 1 :], delimiter=layout.delimiter)
+    except csv.Error:
+        return []
+    return [dict(zip(header, row, strict=False)) for row in rows]
 
 
 def _layout(lines: Sequence[str]) -> _Layout | None:

@@ -42,7 +42,10 @@ def recognises(text: str) -> bool:
     if not steps:
         is_clear = first.is_precise or first.start < _OPENING_SECONDS
         stands_out = first.is_set_off or not first.text or (first.is_precise and first.end is not None)
-        return is_clear and stands_out and first.layout != "within" and not any(map(str.strip, preamble))
+        has_header = bool(first.name) and first.is_set_off and not first.text and not is_speech(preamble)
+        return (
+            is_clear and stands_out and first.layout != "within" and (has_header or not any(map(str.strip, preamble)))
+        )
     if sum(step < 0 for step in steps) > len(steps) / 3:
         return False
     opens = not is_speech(preamble)
@@ -96,6 +99,32 @@ def _passages(text: str) -> tuple[list[str], list[tuple[Stamp, list[str]]]]:
                 passages.append((part, current := [part.text.lstrip()]))
             elif part.strip() or not (stamp or line.strip()):
                 current.append(part)
+    return _with_times_below(_without_numbers(preamble, passages), passages)
+
+
+def _without_numbers(preamble: list[str], passages: list[tuple[Stamp, list[str]]]) -> list[str]:
+    """Cues may be numbered, as in SRT. The preamble is returned, and the passages are changed."""
+    above = [preamble, *(lines for _, lines in passages[:-1])]
+    if len(passages) > 1 and all(lines and lines[-1].strip().isdecimal() for lines in above):
+        for lines in above:
+            lines.pop()
+    return preamble
+
+
+def _with_times_below(
+    preamble: list[str], passages: list[tuple[Stamp, list[str]]]
+) -> tuple[list[str], list[tuple[Stamp, list[str]]]]:
+    """Text above the first range of times, and none below the last, means that each follows its text."""
+    texts = [preamble, *(lines for _, lines in passages)]
+    filled = [any(map(str.strip, lines)) for lines in texts]
+    if (
+        len(passages) > 1
+        and passages[0][0].end is not None
+        and all(filled[:-1])
+        and not filled[-1]
+        and is_speech(preamble)
+    ):
+        return [], [(stamp, lines) for (stamp, _), lines in zip(passages, texts, strict=False)]
     return preamble, passages
 
 

@@ -6,6 +6,8 @@ import re
 from typing import NamedTuple
 
 from speechseg.io.raw import FormatError
+from speechseg.io.readers import elan, ttml
+from speechseg.io.readers.xml_tree import PROLOGUE
 
 
 class _Format(NamedTuple):
@@ -14,19 +16,15 @@ class _Format(NamedTuple):
     opening: str = "(?!)"
 
 
-_PROLOGUE = r"(?:<[!?][^>]{0,500}>\s*)*"
 _CAPTIONS = (
     _Format("Scenarist SCC", (".scc",), r"Scenarist_SCC|\d\d:\d\d:\d\d[:;]\d\d\s+(?:[0-9a-f]{4} ){3}"),
     _Format("MacCaption MCC", (".mcc",), "File Format=MacCaption"),
-    _Format("SAMI", (".smi", ".sami"), rf"{_PROLOGUE}<sami\b"),
-    _Format("TTML", (".ttml", ".dfxp", ".itt"), rf"{_PROLOGUE}<(?:tt:)?tt\s+\w[\w:]*="),
-    _Format("YouTube's XML", (".srv1", ".srv2", ".srv3"), rf"{_PROLOGUE}<(?:timedtext|transcript)\b[^>]*>\s*<"),
-    _Format("SubStation Alpha", (".ass", ".ssa"), r"\[Script Info\]|\[Events\]\s+Format:|Dialogue: \d+,\d:"),
+    _Format("SAMI", (".smi", ".sami"), rf"{PROLOGUE}<sami\b"),
+    _Format("YouTube's XML", (".srv1", ".srv2", ".srv3"), rf"{PROLOGUE}<(?:timedtext|transcript)\b[^>]*>\s*<"),
     _Format("MicroDVD", (), r"\{\d+\}\{\d*\}"),
     _Format("MPL2", (), r"\[\d+\]\[\d+\].*\n\[\d+\]\["),
     _Format("SubViewer", (), r"\[INFORMATION\]\s+\["),
     _Format("EBU or Spruce STL", (), r"\d{3}STL\d\d\.01|\$FontName\s*="),
-    _Format("ELAN", (".eaf",), rf"{_PROLOGUE}<ANNOTATION_DOCUMENT"),
     _Format("CHAT", (".cha",), r"@UTF8\s+@|@Begin\s+@"),
 )
 _DOCUMENTS = (
@@ -44,6 +42,8 @@ CAPTION_SUFFIXES = tuple(suffix for kind in _CAPTIONS for suffix in kind.suffixe
 def refuse_if_known(data: bytes, suffix: str) -> None:
     # Every opening is in ASCII, so leaving out the other bytes undoes any encoding.
     text = data[:4000].translate(None, _NOT_ASCII).decode()
+    if ttml.READER.recognises(text) or elan.READER.recognises(text):
+        return
     for kinds, cure in ((_CAPTIONS, "Convert it to SRT or WebVTT."), (_DOCUMENTS, "Save it as plain text or DOCX.")):
         for kind in kinds:
             if suffix in kind.suffixes or re.match(kind.opening, text.lstrip(), re.IGNORECASE):

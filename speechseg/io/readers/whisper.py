@@ -1,104 +1,59 @@
-"""Segments with optional words: Whisper, WhisperX, whisper-timestamped and OpenAI's API."""
+"""Whisper's results. whisper.cpp's tokens may end inside a character, and may be timed by another clock."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterator
 from typing import Any
 
-from speechseg.core.transcript import Word, join_words
-from speechseg.io.raw import RawTranscript, Segment, number, speaker_name, text_of, without_lone_speaker
-from speechseg.io.readers.clock import in_seconds
+from speechseg.io.raw import RawTranscript, number, text_of
+from speechseg.io.readers import timed_json
 from speechseg.io.readers.reader import Reader
-from speechseg.text.matching import letters, retime
-from speechseg.text.tokens import as_words
 
-_API_KEYS = {"text", "task", "language", "languages", "duration", "words", "usage", "logprobs", "type", "x_groq"}
+_SLACK_MS = 300
+
+
+def cuts_characters(data: bytes) -> bool:
+    return b'"transcription"' in data and b'"tokens"' in data
 
 
 def recognises(data: Any) -> bool:
-    if isinstance(data, list):
-        keys = data[0].keys() if data and isinstance(data[0], dict) else set()
-        return {"text", "start", "end"} <= keys or {"text", "words"} <= keys or "word" in keys
-    # An SDK writes every field of its class, and null where the answer had none.
-    given = {key for key, value in data.items() if value is not None and not str(key).startswith("_")}
-    is_segment = {"text", "start", "end"} <= data.keys()
-    return "segments" in data or "word_segments" in data or is_segment or ("text" in data and given <= _API_KEYS)
+    entries = data.get("transcription") if isinstance(data, dict) else None
+    return isinstance(entries, list) and any(isinstance(entry, dict) and "offsets" in entry for entry in entries)
 
 
 def read(data: Any) -> list[RawTranscript]:
-    if isinstance(data, list):
-        segments = segments_of([{"words": data}] if "word" in data[0] else data)
-        # A bare list does not say who wrote it, and AssemblyAI counts milliseconds.
-        segments = list(in_seconds(segments))
-    elif data.get("segments") and data.get("words"):
-        segments = _with_words_listed_apart(data)
-    else:
-        whole = {**data, "words": data.get("words") or data.get("word_segments")}
-        segments = segments_of(data.get("segments") or [whole])
-    return [RawTranscript(without_lone_speaker(segments))]
+    if recognises(data):
+        entries = data["transcription"]
+        data = {"segments": list(_whole(entries)), "tokens": [token for entry in entries for token in _tokens(entry)]}
+    return timed_json.read(data)
 
 
-def segments_of(parts: Any) -> list[Segment]:
-    return [segment for part in parts for segment in _word_segments(part, _words(part))]
+def _whole(entries: Any) -> Iterator[dict[str, Any]]:
+    """An entry that ends inside a UTF-8 sequence is joined to the next."""
+    pending, start = b"", None
+    for entry in entries:
+        offsets = entry.get("offsets") or {}
+        start, end = start if pending else number(offsets.get("from")), number(offsets.get("to"))
+        pending += text_of(entry.get("text")).encode(errors="surrogateescape")
+        if not (text := pending.decode(errors="replace")).endswith("\ufffd") or entry is entries[-1]:
+            yield {"text": text, "start_ms": start, "end_ms": end, "speaker": entry.get("speaker")}
+            pending = b""
+        if entry.get("speaker_turn_next") is True:
+            yield {"text": " [SPEAKER_TURN]"}
 
 
-def _with_words_listed_apart(data: Any) -> list[Segment]:
-    """OpenAI's API gives the text three times: whole, in segments, and as words without punctuation."""
-    pieces, parts = _words({"words": data["words"]}), data["segments"]
-    own = [as_words(text_of(part.get("text"))) for part in parts]
-    written = [word for words in own for word in words]
-    heard, whole = letters(join_words(pieces)), text_of(data.get("text"))
-    if not written or (letters(join_words(written)) == heard and letters(whole) not in (heard, "")):
-        # Someone corrected the whole text, and not the segments.
-        return _word_segments({"text": whole}, pieces)
-    timed, segments = iter(retime(written, pieces).words), []
-    for part, words in zip(parts, own, strict=True):
-        speaker = speaker_name(part.get("speaker"))
-        said = [replace(word, speaker=speaker or word.speaker) for word in islice(timed, len(words))]
-        segments += _word_segments(part, said)
-    return segments
+def _tokens(entry: Any) -> list[dict[str, Any]]:
+    """With --vad, segments are timed in the recording, but tokens in what is left of it without the silences."""
+    tokens = [one for one in _whole(entry.get("tokens") or ()) if not one["text"].startswith(("[_", "<|"))]
+    start, end = (number((entry.get("offsets") or {}).get(key)) for key in ("from", "to"))
+    if not tokens or start is None or end is None or (first := tokens[0]["start_ms"]) is None:
+        return tokens
+    if (last := tokens[-1]["end_ms"] or first) > end + _SLACK_MS or first < start - _SLACK_MS:
+        # Where a silence was cut from within the segment, nothing says between which words.
+        is_whole = abs((last - first) - (end - start)) <= 2 * _SLACK_MS
+        for token, key in ((token, key) for token in tokens for key in ("start_ms", "end_ms")):
+            token[key] = min(end, token[key] - first + start) if is_whole and token[key] is not None else None
+    return tokens
 
 
-def _word_segments(part: Any, words: list[Word]) -> list[Segment]:
-    text = text_of(part.get("text")).strip() or " ".join(word.text for word in words)
-    start, end = number(part.get("start")), number(part.get("end"))
-    return timed_segments(text, words, start, end, speaker_name(part.get("speaker")))
-
-
-def _words(part: Any) -> list[Word]:
-    # WhisperX's speakers flicker from word to word; the segment's is steadier.
-    speaker = speaker_name(part.get("speaker"))
-    words = [
-        Word(
-            text_of(word.get("word", word.get("text"))),
-            number(word.get("start")),
-            number(word.get("end")),
-            speaker or speaker_name(word.get("speaker")),
-        )
-        for word in part.get("words") or ()
-    ]
-    # "[*]" is whisper-timestamped's mark for a hesitation.
-    return [word for word in words if word.text != "[*]"]
-
-
-def timed_segments(
-    text: str, pieces: list[Word], start: float | None, end: float | None, speaker: str | None
-) -> list[Segment]:
-    """The words of `text`, which is the authority, on the times of its pieces."""
-    if not text.strip() or all(piece.start is None for piece in pieces):
-        return [Segment(text, start, end, speaker)]
-    words = retime(as_words(text), pieces).words
-    return [
-        Segment(
-            word.text,
-            start if index == 0 and word.start is None else word.start,
-            end if index == len(words) - 1 and word.end is None else word.end,
-            word.speaker,
-            space_after=None if index == len(words) - 1 else word.space_after,
-        )
-        for index, word in enumerate(words)
-    ]
-
-
-READER = Reader("Whisper", (".json",), recognises, read, takes="json")
+READER = Reader("whisper.cpp", (".json",), recognises, read, takes="json")
