@@ -100,6 +100,7 @@ def test_refused_with_the_line(layout, tmp_path):
         "[Music]\nTides rise.\n[Applause]\nBoats lift.\n[Music]\nNets fill.\n[Applause]",
         "Yes\nit rises\nNo\nit falls\nYes\nit rises\nNo\nit falls",
         "Summary\nTides rise and fall.\nTranscript\nThat is a word for what was said.",
+        "Summary\nThe tide rose over the wall in the night.\nWe met.\n10:30 was too late.",
         "The film was created by Ann Lee.\nPowered by wind",
     ],
 )
@@ -148,7 +149,7 @@ ABOVE = [
     "",
     "Bee club\nDate: 3 March\nAttendees: Ann Lee, Bo Diaz\n\n",
     "Summary\nThe two went over the history of the hives.\n\nAction items\nBo: feed the bees\n\nTranscript\n",
-    "Attendees\nAnn Lee, Bo Diaz\nTranscript\nThis editable transcript was computer generated and might contain errors.\n",
+    "Attendees\nAnn Lee\nTranscript\nThis editable transcript was computer generated and might contain errors.\n",
 ]
 BELOW = [
     "\nMeeting ended after 00:31:02 👋\n",
@@ -167,8 +168,13 @@ def test_notes_round_a_meeting_are_left_out_and_named(above, below, layout, tmp_
     assert "as notes round the transcript" in document.warning
 
 
+def test_a_lecture_below_its_date_is_speech(tmp_path):
+    text = "Date: 3 March\n\nWe start with the tides today.\n\n" + laid_out("{name}: {text}\n")
+    assert said(read(tmp_path, text)).endswith("We start with the tides today. " + TEXT)
+
+
 def test_speech_that_looks_like_notes_stays(tmp_path):
-    lines = ["so here is the", "Summary", "of what we found", "Created by the team"]
+    lines = ["so here is the", "Summary", "and he left the meeting", "Created by the team"]
     text = "".join(f"0:{3 * at:02}\n{line}\n" for at, line in enumerate(lines))
     assert said(read(tmp_path, text)) == " ".join(lines)
 

@@ -12,6 +12,7 @@ from speechseg.io.loading import load_documents
 from speechseg.text.sentences import split_sentences
 from tests.builders import ROOT, write
 from tests.io.test_json_readers import LAYOUTS
+from tests.io.test_subtitle_formats import eaf, ttml
 
 FILES = {
     f"{path.parent.parent.name}/{path.name}": path.read_bytes()
@@ -24,6 +25,12 @@ FILES |= {
     "a.jsonl": json.dumps(LAYOUTS["corpus"]).encode(),
     "a.lrc": b"[ti:Tides]\n[00:01.50][00:09.50]Row on\n[00:05.50]<00:05.50>the <00:06.50>tide\n",
     "a.csv": b'start,end,speaker,text\n0,900,0," Tides ""rise"""\n900,2000,1," Why?"\n',
+    "a.ttml": ttml('<div begin="1s"><p begin="5f" dur="2s">Tides<br/>rise.</p></div>', 'ttp:frameRate="24"').encode(),
+    "a.ass": b"[Script Info]\n[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,Default,Ann,0,0,0,,{\\i1}Tides rise.\n",
+    "a.eaf": eaf(
+        ('TIER_ID="A"', (0, 900, "Tides rise.")), ('TIER_ID="words" PARENT_REF="A"', ("a00", "tides"))
+    ).encode(),
+    "a.md": b"# Tides\n\n- [A](#a)\n\n## A\n\n[00:00:01](http://a) **Ann:** They *rise*.\n\n|a|b|\n|-|-|\n|c|d|\n",
     "a.TextGrid": (ROOT / "tests/compatibility/version1/results/dialogue.TextGrid").read_bytes(),
 }
 NOISE = [b"", b"\x00", b"\xff", b'"', b"-", b"9" * 30, b"\n", b"\n\n", b"<", b"{", b"]", b"-->", b"1e999", b" ", b"."]

@@ -321,6 +321,15 @@ WITH_WORDS = {
         {"word": w, "start_time": {"seconds": int(s), "nanos": s % 1 * 1e9}, "end_time": f"{e}s"}
         for _, w, s, e in WORDS
     ],
+    "mfa": {"tiers": {"words": {"entries": [[s, e, w] for _, w, s, e in WORDS]}, "phones": {"entries": [[0, 1, "G"]]}}},
+    "letters": {"tokens": [{"text": letter, "start": s, "end": e} for _, w, s, e in WORDS for letter in w + " "]},
+    "columns beside the text": {
+        "transcript": TEXT,
+        "timestamps": dict(
+            zip(["words", "starts", "ends"], zip(*(word[1:] for word in WORDS), strict=True), strict=True)
+        ),
+    },
+    "a processing time": {"time": 3.2, "duration": 60, "words": google(word[1:] for word in WORDS)},
     "rows": {"words": [word[1:] for word in WORDS]},
     "whisperkit": {
         "segments": [
@@ -341,6 +350,11 @@ WITH_WORDS = {
 WITH_PASSAGES_AND_SPEAKERS = {
     "voxtral": {
         "segments": [{"text": t, "start": s, "end": e, "speaker_id": f"speaker_{w}"} for w, t, s, e, _ in PASSAGES]
+    },
+    "aeneas": {"fragments": [{"begin": str(s), "end": str(e), "lines": [t], "who": w} for w, t, s, e, _ in PASSAGES]},
+    "an earlier version beside it": {
+        "segments": [{"text": t, "start": s, "end": e, "speaker": w} for w, t, s, e, _ in PASSAGES],
+        "ori_dict": {"segments": [{"text": "Um, so " + t, "start": s, "end": e} for _, t, s, e, _ in PASSAGES]},
     },
     "capitals": [{"Start": s, "End": e, "Speaker": who, "Content": t} for who, t, s, e, _ in PASSAGES],
     "a range": [{"timestamp": f"{clock(s)} - {clock(e)}", "name": "AB"[w], "text": t} for w, t, s, e, _ in PASSAGES],
@@ -365,7 +379,6 @@ WITH_PASSAGES_AND_SPEAKERS = {
         ],
     },
 }
-LAYOUTS = {**WITH_WORDS_AND_SPEAKERS, **WITH_WORDS, **WITH_PASSAGES_AND_SPEAKERS}
 
 
 def read(tmp_path, content):
@@ -437,6 +450,7 @@ def passages(change=str):
 @pytest.mark.parametrize(
     "content",
     [
+        {"A - words": passages()[::2], "B - words": passages()[1:2]},
         {"agent": passages()[::2], "customer": passages()[1:2]},
         {
             "first": {"segments": passages()},
@@ -464,7 +478,7 @@ def test_a_list_that_stops_short_of_the_text(tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        {"message": "Unauthorized"},
+        {"message": "Unauthorized", "timestamp": 1_700_000_000},
         {"name": "package", "files": [{"name": "a", "content": "b"}]},
         [{"start": 0, "end": 5, "label": "SPEAKER_00"}, {"start": 5, "end": 9, "label": "SPEAKER_01"}],
         {"chapters": [{"start": 0, "end": 5, "text": "Opening"}]},
@@ -497,3 +511,13 @@ def test_the_encoding_that_is_given_holds_for_whisper_cpp():
     entry = {"text": " Café.", "offsets": {"from": 0, "to": 900}, "tokens": []}
     content = json.dumps({"transcription": [entry]}, ensure_ascii=False).encode("cp1252")
     assert read_content(content, ".json", ReadSettings("cp1252"))[0].segments[0].text.strip() == "Café."
+
+
+def test_a_last_chunk_without_an_end_keeps_its_start(tmp_path):
+    chunks = [{"text": " Tides rise.", "timestamp": [0.5, 1.5]}, {"text": " Boats lift.", "timestamp": [2.0, None]}]
+    assert times(read(tmp_path, {"chunks": chunks}))[2] == (2, None)
+
+
+def test_a_segment_that_was_not_aligned_stays_whole(tmp_path):
+    segment = {"text": TEXT, "start": 1, "end": 1.02, "words": [{"word": word} for word in TEXT.split()]}
+    assert times(read(tmp_path, {"segments": [segment]}))[-1] == (None, None)

@@ -62,7 +62,7 @@ def stated_seconds(value: Any) -> tuple[float | None, bool]:
         moment = datetime.fromisoformat(text) if _DATE.match(text) else None
     except ValueError:
         return None, False
-    return moment and moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), True
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if moment else None, True
 
 
 def is_precise(clock: str) -> bool:

@@ -53,12 +53,13 @@ class Tree:
         if not self._is_last_resort and names.is_provisional(item) and not names.lists("speakers", name):
             return []
         sure, called = names.first(item, "text", str | int | float), names.first(item, "name")
-        said = names.first(item, "content") or names.lists("words", name) * (called or "") if sure is None else sure
+        said = sure if sure is not None or not is_listed else names.first(item, "content")
+        said = called if said is None and names.lists("words", name) else said
         text = without_framing_tokens(text_of(said)).replace("▁", " ") + (names.first(item, "mark") or "")
         self._set_times(entry := Entry(text, sure is not None), item, name)
         if is_listed or entry.start is not None:
             who = names.first(item, "speaker", str | int | float | dict)
-            who = who.get("name") or who.get("displayName") or who.get("id") if isinstance(who, dict) else who
+            who = names.first(who, "name") or who.get("id") if isinstance(who, dict) else who
             if called and names.lists("speakers", name):
                 self.names_by_id[str(item.get("id", who))], who = called, called
             elif who is None and entry.is_sure and entry.start is not None:
@@ -105,7 +106,7 @@ class Tree:
 
 def _row(cells: list[Any]) -> dict[Any, Any]:
     """`["word", 0.5, 0.9]` or `[0.5, 0.9, "speaker", "text"]`. Any other list only holds entries."""
-    times = [cell for cell in cells if isinstance(cell, int | float)]
+    times: list[Any] = [cell for cell in cells if isinstance(cell, int | float)]
     times = times or [cell for cell in cells if isinstance(cell, str) and stated_seconds(cell)[0] is not None]
     texts = [cell for cell in cells if isinstance(cell, str) and cell not in times]
     if len(texts) not in (1, 2) or len(times) < 2:
@@ -121,11 +122,14 @@ def _flat(item: dict[Any, Any]) -> dict[Any, Any]:
     if (columns := _columns(item)) is not None:
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         return {**{key: value for key, value in item.items() if key not in columns}, "rows": rows}
+    for key in item.keys() & {"text", "lines"}:
+        if isinstance(item[key], list) and all(isinstance(line, str) for line in item[key]):
+            item = {**item, key: " ".join(item[key])}
     for key, _ in names.keys(item, "span"):
         span = match.groups() if isinstance(item[key], str) and (match := _RANGE.fullmatch(item[key])) else item[key]
         if isinstance(span, list | tuple) and len(span) == 2 and not isinstance(span[0], list | dict):
             span = {"from": span[0], "to": span[1]}
-        if isinstance(span, dict) and names.keys(span, "end"):
+        if isinstance(span, dict) and names.keys(span, "end") and not names.first(span, "end", list):
             return {**span, **item, key: None}
     return item
 

@@ -19,10 +19,10 @@ _ROLES = (
     ("text", "texts?|(?:full)?transcript(?:ion)?|fulltext"),
     ("text", "words?|w|tokens?"),
     # These are speech only beside a time or a speaker.
-    ("content", "content|body|utterance|sentence|segment|caption|subtitle|line|phrase|speech|dialog(?:ue)?|message"),
+    ("content", "content|body|utterance|sentence|segment|caption|subtitle|lines?|phrase|speech|dialog(?:ue)?|message"),
     ("content", "(?!.*(?:id|type|url|translat|lang|context)).*(?:text|transcript|sentence|word|token).*"),
     ("content", "value|lexical|onebest|txt|t"),
-    ("name", "name|label|char"),
+    ("name", "(?:display)?name|label|char"),
     ("mark", "punc|punctuation"),
     ("start", _time("start|begin|from|onset|t0|tmin|xmin")),
     ("start", _time("(?:start|begin)offset|offset|ts|timestamp|timecode|time|seconds|st|bg|s|b|t")),
@@ -31,7 +31,7 @@ _ROLES = (
     ("duration", _time("duration|dur|d")),
     ("speaker", "(?:speaker|participant|user)(?:display)?name"),
     ("speaker", "(?!.*(?:conf|prob|score|count|num[^b]|change|turn|time|embed)).*(?:speaker|spk|talker).*"),
-    ("speaker", "(?:participant|user|author|person|voice|actor)(?:id)?|who|role"),
+    ("speaker", "(?:participant|user|author|person|voice|actor)(?:id|role)?|who|role"),
     ("channel", "channel(?:tag|label|id|index|number)?"),
     ("recording", "audiofilepath|wavname|videoid|key"),
     ("best", "alternatives|nbest|hypotheses|instances"),
@@ -43,7 +43,7 @@ _LISTS = {
     "passages": "(?!word).*(?:segment|utterance|sentence|phrase|paragraph|chunk|caption|cue|snippet)(?:s|info)?",
     "speakers": ".*(?:speaker|diari[sz]|participant).*",
     "no speech": ".*(?:translat|summar|chapter|entit(?:y|ies)|topic|sentiment|highlight|keyword|categor|safety|intent"
-    "|comment|marker|logprob|metadata|config|param|option).*|phones|phonemes|chars?|characters|(?:spoken|written)form",
+    "|comment|marker|logprob|metadata|config|param|option|phone).*|chars?|characters|(?:spoken|written)form",
 }
 _OTHER_LISTS = "|results?|data|output|response|channels?|monologues|content|entries|.*transcript(?:ion)?s?"
 _LISTS["speech"] = "|".join([_LISTS["words"], _LISTS["passages"], _OTHER_LISTS])

@@ -37,7 +37,7 @@ def outline_of(text: str) -> Outline:
 
 def _blocks(tokens: Sequence[Token]) -> Iterator[tuple[str, str]]:
     """The tag and the text of each heading and paragraph."""
-    number, cells, items = "", [], 0
+    number, cells, items = "", list[str](), 0
     for before, token in zip([None, *tokens], tokens, strict=False):
         items += token.nesting * token.type.startswith("list_item")
         if token.type == "list_item_open":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 from speechseg.core.transcript import Word
 from speechseg.io.raw import Segment
@@ -48,25 +48,34 @@ def join_pieces(segments: Sequence[Segment]) -> list[Segment]:
     # Outside English most pieces lie within a word, but then the punctuation stands alone.
     has_lone_marks = are_pieces and not all(map(has_letters, texts))
     is_usual = spaced > (_MIN_SPACED_PIECES if has_lone_marks else _MIN_SPACED_PHRASES)
-    if not is_usual and (are_pieces or not texts[0][0].isspace()):
+    if not is_usual and (spaced <= _MIN_SPACED_PIECES if are_pieces else not texts[0][0].isspace()):
         return list(segments)
-    whole_words = {letters(word) for text in texts for word in text.split()[1:-1]} | ENGLISH.stop_words
+    known = {letters(word) for text in texts for word in text.split()[1:-1]} | ENGLISH.stop_words
     # Where few have a space, the rest were either trimmed, and open with whole words, or cut inside one.
     openings = [text.split()[0] for text in texts if not text[0].isspace()]
-    whole = sum(word.istitle() or (len(word) > 1 and letters(word) in whole_words) for word in openings)
+    whole = sum(word.istitle() or (len(word) > 1 and letters(word) in known) for word in openings)
     if not is_usual and whole > _MAX_WHOLE_OPENINGS * len(openings):
         return list(segments)
     joined = [segments[0]]
     for before, segment in pairwise(segments):
         last = joined[-1]
-        if _touch(before.text, segment) and (are_pieces or _cuts_word(before, segment, whole_words)):
+        if _touch(before.text, segment) and (are_pieces or _cuts_word(before, segment, known)):
             joined[-1] = replace(last, text=last.text + segment.text, end=segment.end)
         elif segment.text or segment.opens_turn:
             joined.append(segment)
     return joined
 
 
-def with_marks_attached(segments: Sequence[Segment]) -> list[Segment]:
+def whole_words(segments: Sequence[Segment]) -> list[Segment]:
+    """Of a list of words, pieces or single letters."""
+    spaces = sum(segment.text.isspace() for segment in segments)
+    if not spaces or any(len(segment.text) > 1 for segment in segments):
+        return _with_marks_attached(join_pieces(segments))
+    runs = [list(run) for is_space, run in groupby(segments, lambda one: one.text.isspace()) if not is_space]
+    return [replace(run[0], text="".join(one.text for one in run), end=run[-1].end) for run in runs]
+
+
+def _with_marks_attached(segments: Sequence[Segment]) -> list[Segment]:
     """Where spaces and punctuation are entries of their own. Their times are no word's."""
     attached: list[Segment] = []
     for segment in (segment for segment in segments if segment.text.strip()):
@@ -84,18 +93,20 @@ def on_times_of(passages: Sequence[Segment], pieces: Sequence[Segment]) -> list[
     own = [as_words(passage.text) for passage in passages]
     heard = [Word(piece.text, piece.start, piece.end, piece.speaker) for piece in pieces]
     timed = iter(retime([word for words in own for word in words], heard).words)
-    return [
-        Segment(
-            word.text,
-            passage.start if place == 1 and word.start is None else word.start,
-            passage.end if place == len(words) and word.end is None else word.end,
+    segments = []
+    for passage, words in zip(passages, own, strict=True):
+        said = list(islice(timed, len(words)))
+        if all(word.start is None and word.speaker in (None, passage.speaker) for word in said):
+            segments.append(passage)
+            continue
+        for place, word in enumerate(said, 1):
+            is_last = place == len(said)
+            start = passage.start if place == 1 and word.start is None else word.start
+            end = passage.end if is_last and word.end is None else word.end
             # WhisperX's speakers flicker from word to word; the passage's is steadier.
-            passage.speaker or word.speaker,
-            space_after=passage.space_after if place == len(words) else word.space_after,
-        )
-        for passage, words in zip(passages, own, strict=True)
-        for place, word in enumerate(islice(timed, len(words)), 1)
-    ]
+            speaker, space = passage.speaker or word.speaker, passage.space_after if is_last else word.space_after
+            segments.append(Segment(word.text, start, end, speaker, space_after=space))
+    return segments
 
 
 def _touch(before: str, segment: Segment) -> bool:
@@ -106,7 +117,7 @@ def _touch(before: str, segment: Segment) -> bool:
     return not (is_unspaced(edges[1]) and has_letters(edges[1]))
 
 
-def _cuts_word(before: Segment, segment: Segment, whole_words: set[str] | frozenset[str]) -> bool:
+def _cuts_word(before: Segment, segment: Segment, known: set[str] | frozenset[str]) -> bool:
     """Between phrases, a space may also have been trimmed, by the program or by someone's correction."""
     gap = (segment.start or 0) - (before.end or segment.start or 0)
     if before.speaker != segment.speaker or gap > _TOUCHING_SECONDS:
@@ -116,5 +127,5 @@ def _cuts_word(before: Segment, segment: Segment, whole_words: set[str] | frozen
         return True
     is_inside = head[-1].isalpha() or head[-1] in "-'’"
     goes_on = not tail[0].isupper() or (len(head) > 1 and (head + tail).isupper())
-    are_two = {letters(head), letters(tail)} <= whole_words and letters(head + tail) not in whole_words
+    are_two = {letters(head), letters(tail)} <= known and letters(head + tail) not in known
     return is_inside and goes_on and tail[0].isalpha() and not are_two

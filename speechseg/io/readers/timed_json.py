@@ -16,7 +16,7 @@ from speechseg.io.raw import FormatError, RawTranscript, Segment, merge_channels
 from speechseg.io.readers import field_names as names
 from speechseg.io.readers.cues import as_captions
 from speechseg.io.readers.entries import Entry, Tree
-from speechseg.io.readers.pieces import join_pieces, on_times_of, with_marks_attached, with_turn_marks
+from speechseg.io.readers.pieces import on_times_of, whole_words, with_turn_marks
 from speechseg.io.readers.reader import Reader
 from speechseg.text.matching import letters
 from speechseg.text.tokens import count_words
@@ -48,7 +48,7 @@ class _Speech:
     def agrees_with(self, other: _Speech) -> bool:
         """Whether most of the shorter one is in the longer, in any order."""
         short, long = sorted((self.letters, other.letters), key=len)
-        size, places = max(2, min(12, len(short) // 20)), range(0, len(short), 1 + len(short) // 200)
+        size, places = max(4, min(12, len(short) // 20)), range(0, len(short), 1 + len(short) // 200)
         return short == long or sum(short[at : at + size] in long for at in places) >= len(places) / 2 > 0
 
 
@@ -67,7 +67,7 @@ def read(data: Any) -> list[RawTranscript]:
 
 def _recordings(data: Any) -> dict[Any, Any]:
     """A manifest names a file in each line, and youtube-transcript-api prints a list for each video."""
-    found = defaultdict(list)
+    found: dict[Any, list[Any]] = defaultdict(list)
     for place, item in enumerate(data if isinstance(data, list) else [data], 1):
         if isinstance(item, list) and item and isinstance(item[0], dict) and {"start", "duration"} <= item[0].keys():
             found[str(place)] += item
@@ -110,7 +110,7 @@ def _of_channel(entries: list[Entry], key: str, warnings: list[str]) -> _Speech:
         said = [Segment(one.text, one.start, one.end, one.speaker) for one in entries if one.text not in ("", "[*]")]
         # TED's paragraphs are lists of cues.
         said = [replace(one, opens_paragraph=key == "cues") for one in said[:1]] + said[1:]
-        return _Speech(with_marks_attached(join_pieces(said)), key, any(one.is_sure for one in entries), has_passages)
+        return _Speech(whole_words(said), key, any(one.is_sure for one in entries), has_passages)
     _on_one_clock(entries)
     parts = [part for entry in entries if (part := _of_entry(entry, warnings)).segments]
     # Google says everything again in a last result, to give the speakers.
@@ -129,7 +129,8 @@ def _on_one_clock(entries: Sequence[Entry]) -> None:
         if entry and entry.start is not None and (words := [word for word in inner if word.start is not None])
     ]
     fit = all(start + (words[-1].end or words[-1].start or 0) <= end + _CLOCK_SLACK for start, end, words in passages)
-    if fit and any((words[0].start or 0) < start - _CLOCK_SLACK for start, _, words in passages):
+    edge = 0 if len(passages) > 1 else -1
+    if fit and any((words[edge].start or 0) < start - _CLOCK_SLACK for start, _, words in passages):
         for start, word in ((start, word) for start, _, words in passages for word in words):
             word.start, word.end = round(start + (word.start or 0), 6), word.end and round(start + word.end, 6)
 
@@ -141,8 +142,7 @@ def _of_entry(entry: Entry, warnings: list[str]) -> _Speech:
         return own
     timing = max(lists, key=lambda one: (one.starts > 0, not one.has_passages, one.letters == own.letters, one.starts))
     written = [one for one in lists if one.has_passages] or [timing]
-    most = 0.98 * max(len(one.letters) for one in written)
-    wording = max(written, key=lambda one: (one.starts > 0, len(one.letters) >= most, one.starts))
+    wording = max(written, key=lambda one: (one.starts > 0, names.lists("speech", one.key), one.starts))
     said = on_times_of(wording.segments, timing.segments) if timing.starts > wording.starts else [*wording.segments]
     # Where passages and words agree with each other and not with the whole text, it is the one that was corrected.
     may_differ = not wording.has_passages or (not timing.has_passages and wording.letters == timing.letters)
@@ -150,7 +150,7 @@ def _of_entry(entry: Entry, warnings: list[str]) -> _Speech:
     is_whole |= own.is_sure and entry.start is not None and bool(entry.text.strip())
     if may_differ and is_whole and not (wording.has_passages and own.letters == wording.letters):
         return _Speech(on_times_of(own.segments, said), "", True, wording.has_passages)
-    if own.is_sure and len(own.letters) > 1.2 * len(wording.letters) + 20:
+    if len(own.letters) > 1.2 * len(wording.letters) + 20 and not wording.letters.endswith(own.letters[-10:]):
         warnings.append(f"read `{wording.key}`, which lacks a part of the whole text beside it")
     if not timing.starts:
         said[0] = replace(said[0], start=entry.start)
@@ -165,7 +165,10 @@ def _of_one_speech(lists: list[_Speech], warnings: list[str]) -> list[_Speech]:
     kept = ranked[:1]
     for best, other in ((ranked[0], other) for other in ranked[1:]):
         known = sum(names.lists("speech", one.key) for one in (best, other))
-        is_same = (known == 2 and any(names.lists("words", x.key) for x in (best, other))) or best.agrees_with(other)
+        # Numbers spelt out can make a short passage's words unlike its text.
+        is_beside = abs((best.segments[0].start or 0) - (other.segments[0].start or 0)) < _CLOCK_SLACK
+        is_same = best.agrees_with(other) or (is_beside and any(names.lists("words", x.key) for x in (best, other)))
+        is_same &= is_beside or not other.starts or len(other.letters) > len(best.letters) / 2
         is_version = not known and other.has_passages == best.has_passages and other.letters != best.letters
         if other.starts and known != 1 and (is_version or not is_same):
             cause = f"its lists `{best.key}` and `{other.key}` are equally likely to be the transcript"
