@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from speechseg.core.transcript import Chapter, Chunk, Paragraph, Sentence, Transcript, Word
+from speechseg.core.transcript import Chapter, Chunk, Edit, ModelInfo, Paragraph, Sentence, Transcript, Word
 from speechseg.errors import SpeechsegError, SpeechsegWarning
 from speechseg.version import __version__
 
 __all__ = [
     "Chapter",
     "Chunk",
+    "Edit",
+    "ModelInfo",
     "Paragraph",
     "Segmenter",
     "Sentence",
@@ -23,12 +25,13 @@ __all__ = [
     "features",
     "load",
     "paragraph",
+    "read",
     "render",
     "save",
 ]
 
 if TYPE_CHECKING:
-    from speechseg.api import Segmenter, chunks, features, load, paragraph, render, save
+    from speechseg.api import Segmenter, chunks, features, load, paragraph, read, render, save
 else:
 
     def __getattr__(name: str) -> Any:

@@ -1,10 +1,15 @@
-"""The choices that the command line, recipes and Python share."""
+"""The choices that the command line, recipes and Python share.
+
+Each is declared here once. Its flag, its Python argument and its recipe key are made from that.
+"""
 
 from __future__ import annotations
 
 import os
 import re
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, get_args
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -17,6 +22,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 
 from speechseg.errors import SpeechsegError, suggestion
 
@@ -48,6 +54,25 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True)
 
 
+@dataclass(frozen=True)
+class Option:
+    """What a field of the settings is to their users."""
+
+    help: str = ""
+    """Without it, the field is a key of recipes alone."""
+    metavar: str | None = None
+    stages: tuple[str, ...] = ()
+    """Those that read it. A recipe whose pipeline has none of them is told so. Empty means that all may."""
+    name: str | None = None
+    """Of the Python argument, where it is not the field's."""
+    flag: str | None = None
+    """Where it is not the name with hyphens."""
+
+
+def read_by(*stages: str) -> Option:
+    return Option(stages=stages)
+
+
 class WindowSettings(Settings):
     stride: PositiveInt | Literal["auto"] | None = "auto"
     """The k of SS-k, in sentences. None is SP, a single prediction for each sentence; "auto" is the model's own."""
@@ -58,10 +83,14 @@ class WindowSettings(Settings):
 
 
 class BreakSettings(Settings):
-    length: Literal["short", "medium", "long"] = "medium"
-    threshold: float | None = Field(default=None, ge=0, le=1)
-    min_sentences: int = Field(default=1, ge=1)
-    max_words: int | None = Field(default=None, ge=1)
+    length: Annotated[Literal["short", "medium", "long"], Option("How long paragraphs should be.")] = "medium"
+    threshold: Annotated[
+        float | None, Field(ge=0, le=1), Option("Break wherever the probability is above this.", "P")
+    ] = None
+    min_sentences: Annotated[int, Field(ge=1), Option("The fewest sentences in a paragraph.", "N")] = 1
+    max_words: Annotated[
+        int | None, Field(ge=1), Option("The most words in a paragraph of several sentences.", "N")
+    ] = None
 
 
 class Linguistics(Settings):
@@ -81,10 +110,13 @@ class Linguistics(Settings):
 class LlmSettings(Settings):
     """A language model on an OpenAI-compatible server."""
 
-    url: WebAddress | None = None
-    model: Line | None = None
-    timeout: float = Field(default=30, gt=0)
-    """Seconds to wait for each try."""
+    url: Annotated[
+        WebAddress | None, Option("An OpenAI-compatible server, to write the chapters' titles.", "URL", name="llm")
+    ] = None
+    model: Annotated[Line | None, Option("The model on that server.", "NAME", name="llm_model")] = None
+    timeout: Annotated[
+        float, Field(gt=0), Option("How long to wait for each of its answers.", "SECONDS", name="llm_timeout")
+    ] = 30
     retries: int = Field(default=2, ge=0)
     max_calls: int = Field(default=200, ge=0)
     """For one recording's titles, or for a whole experiment. A retry or a cached answer is no call."""
@@ -110,31 +142,81 @@ class LlmSettings(Settings):
         return self
 
 
-class Options(Settings):
+class WriterOptions(Settings):
+    """What the writers read. These can differ each time that a result is written."""
+
+    timestamps: Annotated[bool, Option("Put a time before each paragraph.", stages=("write",))] = False
+    title: Annotated[Line | None, Option("The document's title.", "TEXT", ("write",))] = None
+    link: Annotated[WebAddress | None, Option("Make each time a link into this online video.", "URL", ("write",))] = (
+        None
+    )
+    cues: Annotated[
+        Literal["subtitle", "paragraph"],
+        Option("For vtt and srt: short subtitles, or a cue for each paragraph.", stages=("write",)),
+    ] = "subtitle"
+    max_tokens: Annotated[int | None, Field(ge=1), Option("The most tokens in a jsonl chunk.", "N", ("write",))] = None
+    min_tokens: Annotated[
+        int | None,
+        Field(ge=0),
+        Option("Merge jsonl chunks that have fewer tokens. By default it is half of the most.", "N", ("write",)),
+    ] = None
+
+    @model_validator(mode="after")
+    def _token_limits_agree(self) -> Self:
+        if self.min_tokens and self.max_tokens and self.min_tokens > self.max_tokens:
+            raise ValueError("min_tokens is above max_tokens")
+        return self
+
+
+class Options(WriterOptions):
     """Everything that bears on one recording's result."""
 
-    model: str | None = None
-    language: str | None = None
-    encoding: str | None = None
-    use_audio: bool = True
-    keep_breaks: bool = False
-    punctuate: bool = False
-    timestamps: bool = False
-    chapters: bool = False
-    chapter_words: int | None = Field(default=None, ge=1)
-    chapter_model: str | None = None
-    title: Line | None = None
-    link: WebAddress | None = None
-    speakers: dict[Line, Line] = {}
-    """New names, by the labels of the input."""
-    cues: Literal["paragraph", "subtitle"] = "paragraph"
-    llm: LlmSettings = LlmSettings()
-    max_tokens: int | None = Field(default=None, ge=1)
-    min_tokens: int | None = Field(default=None, ge=0)
-    asr_model: str = "openai/whisper-base"
-    device: str = Field(default="cpu", pattern=r"^(cpu|cuda(:\d+)?)$")
-    windows: WindowSettings = WindowSettings()
-    breaks: BreakSettings = BreakSettings()
+    chapters: Annotated[bool, Option("Group the paragraphs into titled chapters.", stages=("chapters",))] = False
+    chapter_words: Annotated[
+        int | None,
+        Field(ge=1),
+        Option("A chapter's typical length. By default it suits the recording.", "N", ("chapters",)),
+    ] = None
+    chapter_model: Annotated[str | None, read_by("chapters")] = None
+    llm: Annotated[LlmSettings, read_by("chapters", "chunk", "figures")] = LlmSettings()
+    speakers: Annotated[
+        dict[Line, Line],
+        Option("New names for the input's speakers, by their labels.", "LABEL=NAME", ("speakers",), flag="--speaker"),
+    ] = {}
+    keep_breaks: Annotated[
+        bool, Option("Keep the input's own paragraph breaks. Each also ends a sentence.", stages=("segment",))
+    ] = False
+    punctuate: Annotated[
+        bool, Option("Write punctuation and capitals where the input lacks them.", stages=("write",))
+    ] = False
+    breaks: Annotated[BreakSettings, read_by("segment", "adapt", "chunk")] = BreakSettings()
+    windows: Annotated[WindowSettings, read_by("encode", "measure", "chunk")] = WindowSettings()
+    model: Annotated[
+        str | None,
+        Option(
+            "english, open, or a model folder. By default the language chooses.",
+            "NAME|DIR",
+            ("punctuate", "sentences", "encode", "backbones", "chunk"),
+        ),
+    ] = None
+    language: Annotated[str | None, Option("Such as de or zh. By default it is detected.", "CODE")] = None
+    encoding: Annotated[
+        str | None, Option("Of transcript files, such as cp1252. By default it is detected.", "NAME")
+    ] = None
+    use_audio: Annotated[
+        bool,
+        Option(
+            "Without the audio, speechseg goes by the transcript and its times alone.",
+            stages=("transcribe", "align", "contours", "measure"),
+            flag="--no-audio",
+        ),
+    ] = True
+    asr_model: Annotated[
+        str, Option("The Whisper model for audio alone, by name or folder.", "NAME", ("transcribe",))
+    ] = "openai/whisper-base"
+    device: Annotated[
+        str, Field(pattern=r"^(cpu|cuda(:\d+)?)$"), Option("Where the encoder and Whisper run.", "cpu|cuda")
+    ] = "cpu"
 
     @field_validator("encoding")
     @classmethod
@@ -145,15 +227,48 @@ class Options(Settings):
             raise ValueError("there is no such encoding; some are utf-8, cp1252, cp1251 and shift_jis") from error
         return name
 
-    @model_validator(mode="after")
-    def _token_limits_agree(self) -> Options:
-        if self.min_tokens and self.max_tokens and self.min_tokens > self.max_tokens:
-            raise ValueError("min_tokens is above max_tokens")
-        return self
-
     @property
     def wants_chapters(self) -> bool:
         return bool(self.chapters or self.chapter_words or self.llm.url)
+
+
+class Argument(NamedTuple):
+    """An option that the command line and Python take."""
+
+    path: tuple[str, ...]
+    """Its key in a recipe."""
+    field: FieldInfo
+    option: Option
+
+
+def option_of(field: FieldInfo) -> Option:
+    return next((one for one in field.metadata if isinstance(one, Option)), Option())
+
+
+def arguments_of(kind: type[Settings]) -> dict[str, Argument]:
+    """By their names, which are flat: `breaks.length` is `length`."""
+
+    def found(kind: type[Settings], path: tuple[str, ...]) -> Iterator[Argument]:
+        for name, field in kind.model_fields.items():
+            if isinstance(field.default, Settings):
+                yield from found(type(field.default), (*path, name))
+            elif option_of(field).help:
+                yield Argument((*path, name), field, option_of(field))
+
+    return {argument.option.name or argument.path[-1]: argument for argument in found(kind, ())}
+
+
+def options_from(given: Mapping[str, Any], subject: str) -> Options:
+    """From arguments by their flat names. None stands for the default."""
+    arguments, values = arguments_of(Options), dict[str, Any]()
+    for name, value in given.items():
+        if value is not None:
+            *parents, key = arguments[name].path
+            inner = values
+            for parent in parents:
+                inner = inner.setdefault(parent, {})
+            inner[key] = os.fspath(value) if isinstance(value, os.PathLike) else value
+    return checked(Options, values, subject)
 
 
 SettingsT = TypeVar("SettingsT", bound=BaseModel)

@@ -1,7 +1,7 @@
 """The functions that Python programs call."""
 
-from speechseg.api.results import chunks, render, save
+from speechseg.api.results import chunks, read, render, save
 from speechseg.api.segmenter import Segmenter, load, paragraph
 from speechseg.api.tables import features
 
-__all__ = ["Segmenter", "chunks", "features", "load", "paragraph", "render", "save"]
+__all__ = ["Segmenter", "chunks", "features", "load", "paragraph", "read", "render", "save"]

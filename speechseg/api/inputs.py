@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import inspect
+import logging
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from speechseg.api.arguments import PathLike
 from speechseg.audio.sources import AudioLike, audio_source
-from speechseg.batch.jobs import each_job, read_transcripts, with_audio
+from speechseg.batch.jobs import each_job, input_files, read_transcripts, with_audio
+from speechseg.batch.notes import licence_note
 from speechseg.core.document import Document
+from speechseg.core.transcript import Transcript
 from speechseg.errors import SpeechsegError, SpeechsegWarning
 from speechseg.io.discovery import find_recordings
 from speechseg.io.objects import documents_from_object, documents_from_text
 from speechseg.io.reading import ReadSettings
-from speechseg.settings import Options, checked
+from speechseg.settings import Options
 
-PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathLike | Iterable[Any] | object
 """Paths, or a transcript in memory."""
-
-
-def options_of(**values: Any) -> Options:
-    given = {key: value for key, value in values.items() if value is not None and value != ""}
-    return checked(
-        Options, {key: os.fspath(v) if isinstance(v, os.PathLike) else v for key, v in given.items()}, "speechseg"
-    )
 
 
 def documents_of(source: Source, text: str | None, audio: AudioLike | None, options: Options) -> Iterator[Document]:
@@ -46,16 +44,31 @@ def documents_of(source: Source, text: str | None, audio: AudioLike | None, opti
     elif source is None:
         yield from with_audio([], "audio", sound)
     elif (paths := _paths(source)) is None:
-        yield from with_audio(documents_from_object(source), "transcript", sound)
+        files = source.input_files if isinstance(source, Transcript) else ()
+        yield from _read_from(files, with_audio(documents_from_object(source), "transcript", sound))
     else:
         settings = ReadSettings(options.encoding)
         jobs = list(each_job(find_recordings(paths), settings))
         if sound and len(jobs) > 1:
             raise SpeechsegError(paths[0], "it holds several recordings, and audio= is of one", "Leave audio= out.")
         for job in jobs:
-            yield from with_audio(
-                read_transcripts(job, settings), job.name, (sound or job.audio) if options.use_audio else None
-            )
+            own_sound = (sound or job.audio) if options.use_audio else None
+            yield from _read_from(input_files([job]), with_audio(read_transcripts(job, settings), job.name, own_sound))
+
+
+def note_licence(document: Document) -> None:
+    if note := licence_note(document):
+        _log_once(note)
+
+
+@cache
+def _log_once(message: str) -> None:
+    logging.getLogger("speechseg").warning("speechseg: %s", message)
+
+
+def _read_from(files: Iterable[Path], documents: Iterable[Document]) -> Iterator[Document]:
+    paths = tuple(file.absolute() for file in files)
+    return (replace(document, input_files=paths) for document in documents)
 
 
 def warn(*messages: str | None) -> None:

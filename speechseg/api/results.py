@@ -1,39 +1,59 @@
-"""A finished transcript as a string, a file, or chunks."""
+"""A finished transcript: loaded from its file, or as a string, a file or chunks."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import Unpack
 
-from speechseg.api.inputs import PathLike, options_of
+from speechseg.api.arguments import PathLike, WriterArguments, options_of, taking
+from speechseg.api.inputs import warn
+from speechseg.audio.sources import AudioLike, audio_source
 from speechseg.core.transcript import Chunk, Transcript
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
+from speechseg.io.ledger import Ledger
+from speechseg.io.results import lacking_audio, load_result, with_audio_found, with_audio_given
 from speechseg.io.writers import WRITERS, format_names
-from speechseg.io.writers.extras import Extras
-from speechseg.models.chapters.topics import topic_changes
-from speechseg.models.registry import ModelChoice
+from speechseg.pipeline import rendering
 from speechseg.settings import Options
-from speechseg.text.chunking import TokenLimits, make_chunks
+from speechseg.text.chunking import make_chunks
 
 
-def render(
-    transcript: Transcript,
-    format: str = "txt",
-    *,
-    timestamps: bool = False,
-    link: str | None = None,
-    cues: Literal["paragraph", "subtitle"] = "paragraph",
-) -> str:
+def read(path: PathLike, *, audio: AudioLike | None = None) -> Transcript:
+    """A transcript that was saved as JSON, with any corrections to its text. No model is loaded.
+
+    Args:
+        path: The JSON file.
+        audio: The sound for its page, or a folder to look for it in. By default it is looked for beside the file,
+            and where the command found it.
+
+    >>> import speechseg, tempfile
+    >>> transcript = speechseg.paragraph(text="Good morning.")
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     speechseg.save(transcript, f"{folder}/talk.json")
+    ...     speechseg.read(f"{folder}/talk.json") == transcript
+    True
+    """
+    path = Path(path).expanduser()
+    transcript, warnings = load_result(path)
+    warn(*(f"{path}: {warning}" for warning in warnings))
+    folder = Path(audio).expanduser() if isinstance(audio, str | os.PathLike) else None
+    if audio is None or (folder and folder.is_dir()):
+        return with_audio_found(transcript, path, folder)
+    return with_audio_given(transcript, audio_source(audio))
+
+
+@taking(WriterArguments)
+def render(transcript: Transcript, format: str = "txt", **options: Unpack[WriterArguments]) -> str:
     """A transcript as a string.
 
     Args:
-        transcript: What `paragraph` gave.
+        transcript: What `paragraph` or `read` gave.
         format: txt, md, html, json, jsonl, vtt, srt, textgrid or chapters.
-        timestamps: Put a time before each paragraph.
-        link: The address of the online video, into which each time becomes a link.
-        cues: For vtt and srt: a cue for each paragraph, or short subtitles.
+        **options
 
     >>> import speechseg
     >>> transcript = speechseg.paragraph([{"text": "Good morning.", "start": 61.0, "end": 62.5}])
@@ -42,28 +62,20 @@ def render(
     00:01:01,000 --> 00:01:02,500
     Good morning.
     """
-    content = _content(transcript, format, options_of(timestamps=timestamps, link=link, cues=cues))
+    content = _content(transcript, format, options_of(**options))
     if not isinstance(content, str):
         raise SpeechsegError(f"format '{format}'", "it is not text", "Write it to a file with save().")
     return content
 
 
-def save(
-    transcript: Transcript,
-    path: PathLike,
-    *,
-    timestamps: bool = False,
-    link: str | None = None,
-    cues: Literal["paragraph", "subtitle"] = "paragraph",
-) -> None:
-    """Write a transcript to a file, replacing any of that name.
+@taking(WriterArguments)
+def save(transcript: Transcript, path: PathLike, **options: Unpack[WriterArguments]) -> None:
+    """Write a transcript to a file. It replaces any of that name, but never one that the transcript was made from.
 
     Args:
-        transcript: What `paragraph` gave.
+        transcript: What `paragraph` or `read` gave.
         path: Its suffix names the format: one of those of `render`, or docx. The list of chapters is .chapters.txt.
-        timestamps: Put a time before each paragraph.
-        link: The address of the online video, into which each time becomes a link.
-        cues: For vtt and srt: a cue for each paragraph, or short subtitles.
+        **options
 
     >>> import pathlib, speechseg, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -73,7 +85,15 @@ def save(
     """
     path = Path(path).expanduser()
     format = "chapters" if path.name.lower().endswith(WRITERS["chapters"].suffix) else path.suffix
-    write_atomically(path, _content(transcript, format, options_of(timestamps=timestamps, link=link, cues=cues)))
+    content = _content(transcript, format, options_of(**options))
+    data, ledger = content.encode() if isinstance(content, str) else content, Ledger(path.parent)
+    is_input = path.exists() and any(file.exists() and path.samefile(file) for file in transcript.input_files)
+    if is_input and not ledger.is_unchanged(path):
+        raise SpeechsegError(path, "it is an input, which is never overwritten", "Save under another name.")
+    # The next run will find this file beside its inputs, and must know that it may replace it.
+    if any(file.with_suffix("").resolve() == path.with_suffix("").resolve() for file in transcript.input_files):
+        ledger.record(path, sha256(data).hexdigest())
+    write_atomically(path, data)
 
 
 def chunks(
@@ -86,7 +106,7 @@ def chunks(
     """Passages for retrieval. Long paragraphs are split and short ones merged, where the topic most likely changes.
 
     Args:
-        transcript: What `paragraph` gave.
+        transcript: What `paragraph` or `read` gave.
         max_tokens: No chunk has more, unless it is a single word. Without either limit, a chunk is a paragraph.
         min_tokens: No chunk has fewer, where the text allows. It is half of `max_tokens` by default; 0 never merges.
         count_tokens: Your own tokenizer's count for a text. By default the bundled model's word pieces are counted.
@@ -98,11 +118,7 @@ def chunks(
     """
     _check(transcript)
     options = options_of(max_tokens=max_tokens, min_tokens=min_tokens)
-    if not (options.max_tokens or options.min_tokens):
-        return make_chunks(transcript)
-    count = count_tokens or ModelChoice().for_language(transcript.language).encoder.count_tokens
-    shortest = (options.max_tokens or 0) // 2 if options.min_tokens is None else options.min_tokens
-    return make_chunks(transcript, TokenLimits(count, options.max_tokens, shortest, topic_changes))
+    return make_chunks(transcript, rendering.token_limits(transcript, options, count_tokens))
 
 
 def _content(transcript: Transcript, format: str, options: Options) -> str | bytes:
@@ -110,7 +126,9 @@ def _content(transcript: Transcript, format: str, options: Options) -> str | byt
     name, *others = format_names([format])
     if others:
         raise SpeechsegError(f"format '{format}'", "it names several formats", "Give one at a time.")
-    return WRITERS[name].write(transcript, Extras(options.timestamps, link=options.link, cues=options.cues))
+    if "audio" in WRITERS[name].needs and (reason := lacking_audio(transcript)):
+        warn(f"{transcript.id}: {reason}; pass it as read(path, audio=...)")
+    return rendering.render(transcript, name, options)
 
 
 def _check(transcript: object) -> None:

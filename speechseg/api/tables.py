@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, Unpack
 
 import pandas as pd
 
-from speechseg.api.inputs import PathLike, Source, documents_of, options_of, warn
+from speechseg.api.arguments import PathLike, TableArguments, options_of, taking
+from speechseg.api.inputs import Source, documents_of, note_licence, warn
 from speechseg.audio.sources import AudioLike
 from speechseg.batch.tables import TableRequest
 from speechseg.featurizers.export import about
@@ -15,6 +16,7 @@ from speechseg.featurizers.sets.dataset import Example
 from speechseg.settings import Linguistics
 
 
+@taking(TableArguments)
 def features(
     inputs: Source = None,
     *,
@@ -23,13 +25,9 @@ def features(
     level: Literal["word", "sentence", "frame"] = "sentence",
     groups: str | Sequence[str] = (),
     model: PathLike | None = None,
-    language: str | None = None,
-    use_audio: bool = True,
-    keep_breaks: bool = False,
-    asr_model: PathLike | None = None,
-    encoding: str | None = None,
     stanza_models: PathLike | None = None,
     language_model: PathLike | None = None,
+    **options: Unpack[TableArguments],
 ) -> pd.DataFrame:
     """A row for each sentence, word or frame. The table's `attrs` hold the units.
 
@@ -40,11 +38,7 @@ def features(
         level: What a row stands for. A frame is 10 ms.
         groups: Feature sets of Lai et al., such as "prosody" or "lex.all", in place of the usual columns.
         model: A bundled model's name, or a model folder. By default the language chooses.
-        language: A code such as "de". By default it is detected.
-        use_audio: False goes by the transcript and its times alone.
-        keep_breaks: End a sentence at each of the input's own paragraph breaks.
-        asr_model: The Whisper model for audio alone, by name or folder.
-        encoding: The encoding of transcript files. By default it is detected.
+        **options
         stanza_models: Stanza's model folder, for `groups`.
         language_model: An ARPA or KenLM binary model, for the group "lm".
 
@@ -52,20 +46,14 @@ def features(
     >>> speechseg.features(text="We begin here. Then we end now.")["word_count"].tolist()
     [3, 4]
     """
-    options = options_of(
-        model=model,
-        language=language,
-        use_audio=use_audio,
-        keep_breaks=keep_breaks,
-        asr_model=asr_model,
-        encoding=encoding,
-    )
+    settings = options_of(model=model, **options)
     names = [groups] if isinstance(groups, str) else groups
-    request = TableRequest.of(options, level, names, Linguistics.of(stanza_models, language_model))
+    request = TableRequest.of(settings, level, names, Linguistics.of(stanza_models, language_model))
     warn(request.warning)
 
     def examples() -> Iterator[Example]:
-        for document in map(request.pipeline, documents_of(inputs, text, audio, options)):
+        for document in map(request.pipeline, documents_of(inputs, text, audio, settings)):
+            note_licence(document)
             warn(document.with_warnings(*filter(None, [request.check(document)])).warning)
             yield request.collect(document)
 

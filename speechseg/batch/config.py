@@ -27,6 +27,8 @@ class JobConfig(Generic[Value]):
     cache: Path | None = None
     refresh: frozenset[str] = frozenset()
     """Stages to run again even if they are cached."""
+    notes: tuple[Check, ...] = ()
+    """Checks whose messages are given once in a run."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Result(Generic[Value]):
     warning: str | None = None
     written: list[Path] = field(default_factory=list)
     kept: list[Kept] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

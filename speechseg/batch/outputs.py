@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from speechseg.batch.jobs import Job
+from speechseg.batch.notes import punctuation_note
 from speechseg.core.digests import digest
 from speechseg.core.document import Document
 from speechseg.core.transcript import Transcript
@@ -18,13 +19,10 @@ from speechseg.io.atomic import write_atomically
 from speechseg.io.ledger import STATE_FOLDER
 from speechseg.io.output_folder import Kept, OutputFolder
 from speechseg.io.writers import WRITERS
-from speechseg.io.writers.extras import Extras
-from speechseg.models.chapters.topics import topic_changes
 from speechseg.pipeline.assemble import assemble
-from speechseg.pipeline.runner import Pipeline
+from speechseg.pipeline.rendering import render
 from speechseg.pipeline.stages.align import can_align
 from speechseg.settings import Options
-from speechseg.text.chunking import TokenLimits
 
 _log = logging.getLogger(__name__)
 
@@ -49,14 +47,6 @@ def check_output_folder(folder: Path, inputs: Sequence[Path]) -> None:
         )
 
 
-def extras_for(document: Document, pipeline: Pipeline) -> Extras:
-    options, limits = pipeline.options, None
-    if options.max_tokens or options.min_tokens:
-        encoder = pipeline.resources.models.for_language(document.language).encoder
-        limits = TokenLimits(encoder.count_tokens, options.max_tokens, options.min_tokens, topic_changes)
-    return Extras(options.timestamps, limits, document.explanation, options.link, options.cues)
-
-
 def check_options(
     options: Options, formats: Sequence[str], recordings: int
 ) -> tuple[Callable[[Document], str | None], ...]:
@@ -69,14 +59,12 @@ def check_options(
     return (_check_times,) if options.timestamps or options.link else ()
 
 
-def render(document: Document, pipeline: Pipeline) -> str | bytes:
-    """In the pipeline's one format."""
-    (name,) = pipeline.resources.formats
-    return WRITERS[name].write(_transcript(document, pipeline), extras_for(document, pipeline))
+def notes_for(options: Options) -> tuple[Callable[[Document], str | None], ...]:
+    return () if options.punctuate else (punctuation_note,)
 
 
-def _transcript(document: Document, pipeline: Pipeline) -> Transcript:
-    return assemble(document, pipeline.options.punctuate, pipeline.options.title)
+def transcript_of(document: Document, options: Options) -> Transcript:
+    return assemble(document, options.punctuate, options.title)
 
 
 def _check_times(document: Document) -> str | None:
@@ -95,14 +83,13 @@ class Output:
         if obstacles and obstacles[0] and all(kept and kept.is_input for kept in obstacles):
             raise obstacles[0].as_error()
 
-    def write(self, document: Document, pipeline: Pipeline, job: Job) -> tuple[list[Path], list[Kept]]:
+    def write(self, transcript: Transcript, job: Job, options: Options) -> tuple[list[Path], list[Kept]]:
         """A format that cannot be made, or whose file is kept, does not cost the others."""
-        transcript, extras = _transcript(document, pipeline), extras_for(document, pipeline)
         written, kept, faults = [], [], []
         for kind in self.formats:
-            name = document.id + WRITERS[kind].suffix
+            name = transcript.id + WRITERS[kind].suffix
             try:
-                content = WRITERS[kind].write(transcript, extras)
+                content = render(transcript, kind, options)
             except SpeechsegError as error:
                 faults.append(error)
                 continue

@@ -34,6 +34,7 @@ class Batch:
     """One for each job, for the report."""
     kept: list[Kept] = field(default_factory=list)
     computed: Counter[str] = field(default_factory=Counter)
+    notes: set[str] = field(default_factory=set)
 
     def run(self, jobs: Sequence[Job], config: JobConfig[Value], title: str) -> Iterator[Result[Value]]:
         return self.run_function(partial(run_job, config=config), jobs, title)
@@ -91,6 +92,9 @@ class Batch:
         kept = [file for result in outcome.results for file in result.kept]
         self.kept += kept
         self.computed.update(outcome.computed)
+        for note in (note for result in outcome.results for note in result.notes if note not in self.notes):
+            self.notes.add(note)
+            _log.info("%s", note)
         if self.warns:
             for warning in warnings:
                 _log.warning("%s", warning)

@@ -21,7 +21,7 @@ from speechseg.featurizers.extractor import Column, Level
 from speechseg.featurizers.sets.catalogue import ANNOTATED, PARTS, VITAL, parts_of, set_names
 from speechseg.featurizers.sets.dataset import Dataset, Example
 from speechseg.pipeline.runner import Pipeline
-from speechseg.pipeline.stages import SEGMENTING
+from speechseg.pipeline.stages import SEGMENTING, TABLE_LAYERS
 from speechseg.settings import Linguistics, Options
 from speechseg.text.annotation import HOW_TO_GET_MODELS, Annotator
 
@@ -67,15 +67,15 @@ class TableRequest:
         if level not in LEVELS:
             raise SpeechsegError(f"level '{level}'", "there is no such level", f"Choose from {', '.join(LEVELS)}.")
         if not groups:
-            return cls(Pipeline.of(options, for_tables=True), level, linguistics)
+            return cls(Pipeline.of(options, wanted=TABLE_LAYERS), level, linguistics)
         if level != "sentence":
             raise SpeechsegError("groups", "they are measured on sentences", "Leave out the level or the groups.")
         parts = parts_of(groups)
         if ANNOTATED.intersection(parts):
             annotator = Annotator.find(linguistics.stanza_models)
-            pipeline = Pipeline.of(options, (*SEGMENTING, "annotate"), annotator=annotator, for_tables=True)
+            pipeline = Pipeline.of(options, (*SEGMENTING, "annotate"), annotator=annotator, wanted=TABLE_LAYERS)
         else:
-            pipeline = Pipeline.of(options, for_tables=True)
+            pipeline = Pipeline.of(options, wanted=TABLE_LAYERS)
         lacking = lacking_parts(parts, pipeline.resources.annotator)
         for name in set_names(groups):
             if (vital := VITAL.get(name)) and vital in lacking:

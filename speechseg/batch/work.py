@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from speechseg.batch.config import JobConfig, JobResult, Result, Value
 from speechseg.batch.jobs import Job, read_transcripts, with_audio
+from speechseg.batch.notes import licence_note
+from speechseg.batch.outputs import transcript_of
 from speechseg.core.digests import digest
 from speechseg.core.document import Document
 from speechseg.io.reading import ReadSettings
@@ -13,7 +15,7 @@ from speechseg.pipeline.runner import Pipeline
 from speechseg.version import __version__
 
 # Raise it when a change to a reader alters its result.
-_READ_VERSION = 3
+_READ_VERSION = 4
 
 
 def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
@@ -25,7 +27,7 @@ def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
         output.check_targets(job.name)
         if output.skips_done:
             audio = job.audio.digest if job.audio and options.use_audio else None
-            done_key = digest(job.text_key, audio, _identity(config.pipeline))
+            done_key = digest(job.text_key, audio, output.formats, _identity(config.pipeline))
             if output.is_done(job.name, done_key):
                 return JobResult([], is_skipped=True)
 
@@ -43,12 +45,13 @@ def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
     results, wants_aligner, is_provisional = [], False, False
     for given in with_audio(documents, job.name, job.audio if options.use_audio else None):
         document = config.pipeline(given, cache)
-        document = document.with_warnings(*filter(None, (check(document) for check in config.checks)))
         wants_aligner |= document.audio is not None and not document.is_timed
         is_provisional |= bool(document.chapters and document.chapters.is_provisional)
-        written, kept = output.write(document, config.pipeline, job) if output else ([], [])
-        warning = document.with_warnings(*map(str, kept)).warning
-        results.append(Result(document.id, config.collect(document), warning, written, kept))
+        written, kept = output.write(transcript_of(document, options), job, options) if output else ([], [])
+        checked = filter(None, (check(document) for check in config.checks))
+        warning = document.with_warnings(*checked, *map(str, kept)).warning
+        notes = tuple(filter(None, (note(document) for note in (licence_note, *config.notes))))
+        results.append(Result(document.id, config.collect(document), warning, written, kept, notes))
     is_finished = not is_provisional and all(kept.is_input for result in results for kept in result.kept)
     if output and done_key and is_finished:
         output.record_done(job.name, done_key, [path for result in results for path in result.written], wants_aligner)
@@ -60,6 +63,6 @@ def _identity(pipeline: Pipeline) -> object:
     resources = pipeline.resources
     return [
         [__version__, _READ_VERSION, [[stage.name, stage.version] for stage in pipeline.stages]],
-        [resources.options.model_dump(exclude={"model"}), resources.formats],
+        resources.options.model_dump(exclude={"model"}),
         [model.identity for model in resources.models.candidates],
     ]

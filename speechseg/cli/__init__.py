@@ -1,4 +1,4 @@
-"""The command line. Nothing heavy is imported until a command runs."""
+"""The command line. No stage or writer is imported until a command runs."""
 
 from __future__ import annotations
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from speechseg.batch.jobs import Job, gather
 from speechseg.batch.runner import Batch
@@ -15,7 +14,8 @@ from speechseg.io.loading import as_documents
 from speechseg.io.raw import naming
 from speechseg.io.reading import ReadSettings, read_content
 from speechseg.io.text import read_stream
-from speechseg.settings import Options, checked
+from speechseg.io.writers import format_names
+from speechseg.settings import Options
 
 _STANDARD_INPUT = Path("-")
 
@@ -27,11 +27,8 @@ class Setup:
     cache: Path | None
 
     @classmethod
-    def of(
-        cls, *, jobs: int | None = None, scheduler: str | None = None, cache: Path | None = None, **options: Any
-    ) -> Setup:
-        given = {key: value for key, value in options.items() if value is not None}
-        return cls(checked(Options, given, "the command line"), Batch(jobs, scheduler), cache and cache.absolute())
+    def of(cls, options: Options, jobs: int | None, scheduler: str | None = None, cache: Path | None = None) -> Setup:
+        return cls(options, Batch(jobs, scheduler), cache and cache.absolute())
 
     def reachable(self, path: Path) -> Path:
         """A cluster's workers have another working folder."""
@@ -46,6 +43,17 @@ class Setup:
         if len(inputs) > 1:
             raise SpeechsegError("-", "standard input cannot be read beside files", "Give one or the other.")
         return _piped(settings)
+
+
+def printed_format(formats: list[str]) -> str:
+    name, *others = format_names(formats)
+    if others or (name == "docx" and sys.stdout.isatty()):
+        raise SpeechsegError("--format", "only one format, of text, can be printed", "Add -o DIR to write files.")
+    return name
+
+
+def several_to_print(subject: Path) -> SpeechsegError:
+    return SpeechsegError(subject, "the input holds several recordings, and only one can be printed", "Add -o DIR.")
 
 
 def _piped(settings: ReadSettings) -> list[Job]:

@@ -2,42 +2,48 @@
 
 from __future__ import annotations
 
-import sys
 from functools import partial
 from pathlib import Path
 
 from speechseg.batch.config import JobConfig, nothing
 from speechseg.batch.jobs import input_files
-from speechseg.batch.outputs import Output, check_options, check_output_folder, render
-from speechseg.cli.common import Setup
+from speechseg.batch.outputs import Output, check_options, check_output_folder, notes_for, transcript_of
+from speechseg.cli.common import Setup, printed_format, several_to_print
 from speechseg.cli.terminal import emit, say
-from speechseg.errors import SpeechsegError
+from speechseg.core.document import Document
 from speechseg.io.atomic import sweep_scratch_files
 from speechseg.io.ledger import STATE_FOLDER
 from speechseg.io.output_folder import OutputFolder
-from speechseg.io.writers import format_names
+from speechseg.io.writers import format_names, layers_for
+from speechseg.pipeline.rendering import render
 from speechseg.pipeline.runner import Pipeline
+from speechseg.settings import Options
 
 
 def print_one(inputs: list[Path], setup: Setup, formats: list[str]) -> bool:
-    name, *others = format_names(formats)
-    if others or (name == "docx" and sys.stdout.isatty()):
-        raise SpeechsegError("--format", "only one format, of text, can be printed", "Add -o DIR to write files.")
-    several = SpeechsegError(
-        inputs[0], "the input holds several recordings, and only one can be printed", "Add -o DIR."
-    )
+    name, several = printed_format(formats), several_to_print(inputs[0])
     jobs = setup.jobs(inputs, limit=2)
     if len(jobs) > 1:
         raise several
-    pipeline = Pipeline.of(setup.options, formats=[name], llm_cache=setup.cache)
+    pipeline = Pipeline.of(setup.options, wanted=layers_for([name]), llm_cache=setup.cache)
     checks = check_options(setup.options, [name], len(jobs))
-    config = JobConfig(pipeline, partial(render, pipeline=pipeline), checks, cache=setup.cache)
+    config = JobConfig(
+        pipeline,
+        partial(_content, format=name, options=setup.options),
+        checks,
+        cache=setup.cache,
+        notes=notes_for(setup.options),
+    )
     contents = list(setup.batch.values(jobs, config, "paragraph"))
     if len(contents) > 1:
         raise several
     for content in contents:
         emit(content)
     return not setup.batch.failed
+
+
+def _content(document: Document, format: str, options: Options) -> str | bytes:
+    return render(transcript_of(document, options), format, options)
 
 
 def write_all(
@@ -54,8 +60,17 @@ def write_all(
     sweep_scratch_files(out)
 
     output = Output(OutputFolder.of(out, files, force), names, skips_done=True)
-    pipeline = Pipeline.of(setup.options, formats=names, llm_cache=setup.cache or out / STATE_FOLDER / "cache")
-    config = JobConfig(pipeline, nothing, check_options(setup.options, names, len(jobs)), output, setup.cache)
+    pipeline = Pipeline.of(
+        setup.options, wanted=layers_for(names), llm_cache=setup.cache or out / STATE_FOLDER / "cache"
+    )
+    config = JobConfig(
+        pipeline,
+        nothing,
+        check_options(setup.options, names, len(jobs)),
+        output,
+        setup.cache,
+        notes=notes_for(setup.options),
+    )
     for _ in batch.run(jobs, config, "paragraph"):
         pass
     if report and report_folder:

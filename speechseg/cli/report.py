@@ -16,6 +16,7 @@ from speechseg.evaluation.scoring import score_rows, table_and_counts
 from speechseg.featurizers.export import read_table
 from speechseg.io.output_folder import OutputFolder
 from speechseg.pipeline.runner import Pipeline
+from speechseg.pipeline.stages import TABLE_LAYERS
 
 
 def write_report(inputs: list[Path], out: Path, setup: Setup, force: bool) -> bool:
@@ -33,7 +34,7 @@ def write_report(inputs: list[Path], out: Path, setup: Setup, force: bool) -> bo
 
     tables = list(map(read_table, stored))
     counts = [own for table in tables for own in score_rows(table)]
-    config = JobConfig(Pipeline.of(setup.options, for_tables=True), table_and_counts, cache=setup.cache)
+    config = JobConfig(Pipeline.of(setup.options, wanted=TABLE_LAYERS), table_and_counts, cache=setup.cache)
     for table, scored in setup.batch.values(jobs, config, "report") if jobs else ():
         tables.append(table)
         counts += [scored] if scored else []

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from speechseg.core.arrays import Floats
-from speechseg.core.layers import Annotation, BoundaryPosteriors, Chapters, Contours, Encoded, Explanation, Sentences
-from speechseg.core.transcript import Seconds, SpeakerTurn, Word
+from speechseg.core.layers import Annotation, BoundaryPosteriors, Chapters, Contours, Encoded, Sentences
+from speechseg.core.transcript import Explanation, ModelInfo, Seconds, SpeakerTurn, Tracks, Transcript, Word
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,6 +46,15 @@ class Heading(NamedTuple):
     title: str
 
 
+class Change(NamedTuple):
+    """An edit that is yet to be made: `text` is to stand in place of `words[first:stop]`."""
+
+    first: int
+    stop: int
+    text: str
+    source: str
+
+
 @dataclass(frozen=True)
 class Document:
     """One recording. Reading gives the first fields; each later one is a layer, None until a stage provides it."""
@@ -64,15 +74,21 @@ class Document:
     """Who speaks when, from an RTTM file. The speakers stage gives them to the words."""
     speaker_changes: tuple[int, ...] = ()
     """The words at which someone else speaks, where the input says so and gives no names."""
-    breaks_are_final: bool = False
-    """The input is speechseg's own JSON, so keeping its breaks means adding none."""
     title: str | None = None
-    """The `title` of speechseg's own JSON."""
     headings: tuple[Heading, ...] = ()
-    """The `chapters` of speechseg's own JSON, each of which has a `title` and the number of its first `paragraph`."""
+    """The chapters that the input has of its own."""
+    saved: Transcript | None = field(default=None, repr=False)
+    """The result that it was read from, if the input is one."""
+    input_files: tuple[Path, ...] = ()
 
+    detected_language: str | None = None
+    """The recording's own. `language` is another where the model does not know this one."""
     punctuated: tuple[str, ...] | None = None
-    """Each word with its restored marks and capitals. The words themselves stay the user's."""
+    """Each word with its restored marks and capitals, as the models read it."""
+    changes: tuple[Change, ...] = ()
+    """What the result's edits are made from, as `words` stay the user's. Of two that overlap, the later holds."""
+    sentence_starts: tuple[int, ...] | None = None
+    """The spoken words that open a sentence by its text alone."""
     sentences: Sentences | None = None
     sentence_texts: tuple[str, ...] | None = None
     """What the models read. It holds no times, so new audio does not make the encoder run again."""
@@ -87,7 +103,10 @@ class Document:
     paragraph_starts: tuple[int, ...] | None = None
     """The first sentence of every paragraph, from 0."""
     chapters: Chapters | None = None
-    explanation: Explanation | None = None
+    model: ModelInfo | None = None
+    explanation: tuple[Explanation, ...] | None = None
+    """One for each sentence."""
+    tracks: Tracks | None = None
 
     @property
     def is_timed(self) -> bool:

@@ -95,18 +95,3 @@ class Chapters:
     """By the number of each chapter's first paragraph, in order from 0."""
     is_provisional: bool = False
     """A language model failed to write some titles, so a later run should ask it again."""
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """What the HTML page shows beside the paragraphs."""
-
-    openings: list[list[int]]
-    """The paragraphs' first sentences at each stop of a slider, from short to long. The middle one is the result."""
-    contributions: dict[str, list[float | None]]
-    """For each kind of evidence, what it adds to each gap's probability."""
-    pauses: list[float | None]
-    tracks: dict[str, list[float | None]]
-    """F0 and intensity from the speaker's mean, every `track_step` seconds."""
-    track_step: float
-    mp3: bytes | None

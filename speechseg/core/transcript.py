@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+if TYPE_CHECKING:
+    from speechseg.core.document import AudioSource
 
 Seconds: TypeAlias = float
 Evidence: TypeAlias = Literal["text", "times", "audio"]
+SLIDER_NOTCHES = 11
+"""Of the page's slider, from short paragraphs to long. The middle one is the result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,14 +45,48 @@ def join_words(words: Iterable[Word]) -> str:
 
 
 @dataclass(frozen=True)
+class Edit:
+    """`words[first:stop]` of its sentence stand in place of `original`. Either may be empty."""
+
+    first: int
+    stop: int
+    original: tuple[Word, ...]
+    """The input's own words, with their times."""
+    source: str
+    """What made it, such as "punctuation" or "user"."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What the page shows of the gap after a sentence."""
+
+    pause: Seconds | None = None
+    contributions: Mapping[str, float | None] = field(default_factory=dict, hash=False)
+    """What each kind of evidence adds to the probability of a break."""
+    notches: tuple[int, ...] = ()
+    """Those of the slider at which a paragraph ends here."""
+
+
+@dataclass(frozen=True)
 class Sentence:
-    """`start` and `end` are interpolated where its first or last word has no time of its own."""
+    """`start` and `end` hold all its words' times. They are interpolated where its outer words have none."""
 
     words: tuple[Word, ...]
     start: Seconds | None = None
     end: Seconds | None = None
     break_probability: float | None = None
     """The probability that a paragraph ends here; None for a transcript's last sentence."""
+    edits: tuple[Edit, ...] = ()
+    """Where `words` differ from the input's, in order and without overlaps."""
+    explanation: Explanation | None = field(default=None, repr=False)
+
+    @property
+    def original_words(self) -> tuple[Word, ...]:
+        """With every edit undone."""
+        words = list(self.words)
+        for edit in reversed(self.edits):
+            words[edit.first : edit.stop] = edit.original
+        return tuple(words)
 
     @property
     def text(self) -> str:
@@ -106,8 +147,35 @@ class Chapter:
 
 
 @dataclass(frozen=True)
+class ModelInfo:
+    """The model that made a result."""
+
+    name: str
+    licence: str
+    commercial_use: bool
+
+
+@dataclass(frozen=True)
+class Tracks:
+    """F0 and intensity from the speaker's mean, every `step` seconds from 0."""
+
+    step: Seconds
+    f0: tuple[float | None, ...]
+    intensity: tuple[float | None, ...]
+
+
+@dataclass(frozen=True)
+class Audio:
+    """The sound that a result was made from. It is stored without a path, and found again by its SHA-256 digest."""
+
+    name: str
+    digest: str
+    source: AudioSource | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
 class Transcript:
-    """One recording in paragraphs, with the kinds of evidence that placed the breaks."""
+    """One recording's whole result. Every format is written from it alone."""
 
     id: str
     paragraphs: tuple[Paragraph, ...]
@@ -116,6 +184,13 @@ class Transcript:
     chapters: tuple[Chapter, ...] = ()
     """Empty unless they were asked for. Otherwise every paragraph is in one of them."""
     title: str | None = None
+    warnings: tuple[str, ...] = ()
+    model: ModelInfo | None = None
+    audio: Audio | None = None
+    """None unless it was used."""
+    tracks: Tracks | None = field(default=None, repr=False)
+    input_files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    """What `save` must not replace. They are not stored."""
 
     @property
     def sentences(self) -> tuple[Sentence, ...]:
@@ -139,6 +214,12 @@ class Transcript:
         return "\n\n".join(
             label + paragraph.text for label, paragraph in zip(self.labels, self.paragraphs, strict=True)
         )
+
+
+def as_chapters(titles: Mapping[int, str], paragraphs: tuple[Paragraph, ...]) -> tuple[Chapter, ...]:
+    """From titles by their first paragraphs, in order from 0."""
+    spans = pairwise([*titles, len(paragraphs)])
+    return tuple(Chapter(titles[first], paragraphs[first:stop], first) for first, stop in spans)
 
 
 @dataclass(frozen=True)

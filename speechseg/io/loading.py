@@ -65,7 +65,7 @@ def with_turns(documents: Sequence[Document], recording: Recording, settings: Re
         text = decode(read_bytes(path), settings.encoding).text
         return [
             document
-            if document.breaks_are_final and any(word.speaker for word in document.words)
+            if document.saved and any(word.speaker for word in document.words)
             else replace(document, turns=rttm.read_turns(text, document.id.removeprefix(prefix)))
             for document in documents
         ]

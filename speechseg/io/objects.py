@@ -13,7 +13,7 @@ from speechseg.errors import SpeechsegError
 from speechseg.io.loading import as_documents
 from speechseg.io.oversize import check_text
 from speechseg.io.raw import RawTranscript, Segment, naming, number, text_of
-from speechseg.io.readers import plain
+from speechseg.io.readers import native, plain
 from speechseg.io.reading import looks_like_json, read_json, timed_format
 from speechseg.io.text import clean_text
 
@@ -37,7 +37,7 @@ def documents_from_text(text: str) -> list[Document]:
 
 def documents_from_object(source: object) -> list[Document]:
     if isinstance(source, Transcript):
-        return as_documents([_raw(source.paragraphs)], source.id, source.id)
+        return as_documents([native.as_raw(source)], source.id, source.id)
     if isinstance(source, Paragraph | Sentence):
         source = source.words
     if isinstance(source, list | tuple) and source and all(isinstance(x, Word | Sentence | Paragraph) for x in source):

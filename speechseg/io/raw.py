@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from speechseg.core.document import WordProsody
-from speechseg.core.transcript import Seconds
+from speechseg.core.transcript import Seconds, Transcript
 from speechseg.errors import SpeechsegError
 
 UNKNOWN_WORD = "<unk>"
@@ -52,7 +52,8 @@ class RawTranscript:
     """Players order its cues by time, so the file's own order may be wrong."""
     is_repaired: bool = False
     """It is speechseg's own, where a word without a time is no fault."""
-    breaks_are_final: bool = False
+    saved: Transcript | None = field(default=None, repr=False)
+    """The result that the segments are of, where the file is speechseg's own JSON."""
     title: str | None = None
     warnings: tuple[str, ...] = ()
     word_prosody: Sequence[WordProsody] = field(default=(), repr=False)

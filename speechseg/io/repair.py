@@ -44,7 +44,7 @@ def repair(raw: RawTranscript, name: str = "") -> Document:
         warnings=(*raw.warnings, f"repaired times ({counted})") if counted else raw.warnings,
         word_prosody=tuple(raw.word_prosody),
         speaker_changes=tuple(at for at, segment in placed if at and segment.opens_turn),
-        breaks_are_final=raw.breaks_are_final,
+        saved=raw.saved,
         title=raw.title and _as_unicode(raw.title),
         headings=tuple(Heading(at, _as_unicode(segment.heading)) for at, segment in placed if segment.heading),
     )

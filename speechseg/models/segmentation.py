@@ -26,12 +26,15 @@ class Segmentation:
     table: pd.DataFrame
     values: InputValues
     constraints: Constraints
+    fixed_starts: list[int] | None = None
+    """A saved result's paragraphs, where they are kept."""
 
     @classmethod
     def of(cls, document: Document, fusion: Fusion, keep_breaks: bool = False) -> Segmentation:
         table = present(document.table)
         values = input_values(fusion.manifest.inputs, Evidence(table, present(document.encoded)))
-        return cls(fusion, table, values, constraints_of(document, keep_breaks))
+        fixed = _saved_starts(document) if keep_breaks and document.saved else None
+        return cls(fusion, table, values, constraints_of(document, keep_breaks), fixed)
 
     @cached_property
     def posteriors(self) -> BoundaryPosteriors:
@@ -42,6 +45,8 @@ class Segmentation:
         self, settings: BreakSettings, shorter: float = 0.0, decoding: Decoding | None = None
     ) -> list[int]:
         """`decoding` stands in for the model's own."""
+        if self.fixed_starts:
+            return self.fixed_starts
         decoding = decoding or self.fusion.manifest.decoding
         return choose_breaks(self.posteriors, self.constraints, settings, decoding, shorter)
 
@@ -49,6 +54,18 @@ class Segmentation:
         """How much each gap's probability falls when this kind of evidence is left out."""
         ablated = ablate(kind, self.fusion.manifest.inputs, self.values)
         return self.posteriors.gaps - self.fusion.posteriors(self.table, ablated).gaps
+
+
+def _saved_starts(document: Document) -> list[int]:
+    """Speakers that an RTTM file has added since need paragraphs of their own."""
+    breaks, offsets = {0, *(document.breaks or ())}, present(document.sentences).offsets[:-1]
+    speakers = [document.words[offset].speaker for offset in offsets]
+    are_new = not any(word.speaker for word in present(document.saved).words)
+    return [
+        number
+        for number, offset in enumerate(offsets)
+        if offset in breaks or (are_new and speakers[number] != speakers[number - 1])
+    ]
 
 
 def constraints_of(document: Document, keep_breaks: bool = False) -> Constraints:

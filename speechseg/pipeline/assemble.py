@@ -3,34 +3,93 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import pairwise
 
-from speechseg.core.document import Document
+from speechseg.core.document import Change, Document
 from speechseg.core.layers import present
-from speechseg.core.transcript import Chapter, Paragraph, Sentence, Transcript
+from speechseg.core.transcript import Audio, Seconds, Sentence, Transcript, as_chapters
+from speechseg.errors import SpeechsegError
 from speechseg.featurizers.table import evidence_in
 from speechseg.lang import get_language
 from speechseg.settings import one_line
-from speechseg.text.punctuation import finished, with_capital_i
+from speechseg.text.edits import PUNCTUATION, recut, with_changes, without_emptied
+from speechseg.text.punctuation import finished
+from speechseg.text.word_times import holding
 
 
 def assemble(document: Document, punctuate: bool = False, title: str | None = None) -> Transcript:
-    table, language = present(document.table), get_language(document.language)
-    words = document.punctuated_words if punctuate else document.words
-    if punctuate and document.punctuated is None and document.language == "en":
-        words = with_capital_i(words)
-    probabilities = [*present(document.posteriors).gaps, math.nan]
-    rows = zip(pairwise(present(document.sentences).offsets), table["start"], table["end"], probabilities, strict=True)
-    sentences = []
-    for (first, stop), *numbers in rows:
-        start, end, probability = (None if math.isnan(number) else float(number) for number in numbers)
-        own = finished(words[first:stop], language) if punctuate else words[first:stop]
-        sentences.append(Sentence(own, start, end, probability))
+    sentences = _sentences(document)
+    offsets = present(document.sentences).offsets
+    changes: list[list[Change]] = [[] for _ in sentences]
+    for change in (*(_punctuation(document) if punctuate else ()), *document.changes):
+        first = min(bisect_right(offsets, change.first), len(sentences)) - 1
+        for number in range(first, max(first + 1, bisect_right(offsets, change.stop - 1))):
+            changes[number].append(change)
+    sentences = list(map(with_changes, sentences, changes, offsets))
+
     spans = pairwise([*present(document.paragraph_starts), len(sentences)])
-    paragraphs = tuple(Paragraph(tuple(sentences[first:stop])) for first, stop in spans)
-    titles = document.chapters.titles if document.chapters else {}
-    chapters = tuple(
-        Chapter(titles[first], paragraphs[first:stop], first) for first, stop in pairwise([*titles, len(paragraphs)])
+    if not (kept := without_emptied([sentences[first:stop] for first, stop in spans])):
+        raise SpeechsegError(document.id, "no word of it is left", "Ask for fewer changes to its words.")
+    paragraphs, numbers = tuple(kept.values()), list(kept)
+    given = document.chapters.titles if document.chapters else {}
+    titles = {bisect_right(numbers, first - 1): name for first, name in given.items() if first <= numbers[-1]}
+    # Contours are left out where the audio is silent or another recording's.
+    audio = document.audio if document.contours and document.contours.is_measured else None
+    return Transcript(
+        document.id,
+        paragraphs,
+        evidence_in(present(document.table)),
+        document.language,
+        as_chapters(titles, paragraphs),
+        title or one_line(document.title or "") or None,
+        tuple(dict.fromkeys(document.warnings)),
+        document.model,
+        Audio(audio.name, audio.digest, audio) if audio else None,
+        document.tracks,
+        document.input_files,
     )
-    title = title or one_line(document.title or "") or None
-    return Transcript(document.id, paragraphs, evidence_in(table), document.language, chapters, title)
+
+
+def _sentences(document: Document) -> list[Sentence]:
+    offsets, probabilities = present(document.sentences).offsets, [*present(document.posteriors).gaps, math.nan]
+    saved = document.saved if document.saved and len(document.saved.words) == len(document.words) else None
+    edits = recut(saved.sentences if saved else (), offsets)
+    return [
+        Sentence(
+            document.words[offsets[number] : offsets[number + 1]],
+            *span,
+            _known(probabilities[number]),
+            edits[number],
+            document.explanation[number] if document.explanation else None,
+        )
+        for number, span in enumerate(_spans(document))
+    ]
+
+
+def _spans(document: Document) -> Iterator[tuple[Seconds | None, Seconds | None]]:
+    """The table's times may follow a silence in the audio. Where that contradicts the words, the words hold."""
+    sentences, table = present(document.sentences), present(document.table)
+    line, starts, ends = (
+        sentences.timeline,
+        table["start"].to_numpy(float, copy=True),
+        table["end"].to_numpy(float, copy=True),
+    )
+    for number, following in enumerate(sentences.spoken_offsets[1:-1]):
+        if ends[number] <= line.starts[following - 1] or starts[number + 1] >= line.ends[following]:
+            ends[number], starts[number + 1] = line.ends[following - 1], line.starts[following]
+    for (first, stop), start, end in zip(pairwise(sentences.offsets), starts, ends, strict=True):
+        yield holding(document.words[first:stop], _known(start), _known(end))
+
+
+def _punctuation(document: Document) -> Iterator[Change]:
+    words, language = document.punctuated_words, get_language(document.language)
+    for first, stop in pairwise(present(document.sentences).offsets):
+        for place, word in enumerate(finished(words[first:stop], language), first):
+            if word.text != document.words[place].text:
+                yield Change(place, place + 1, word.text, PUNCTUATION)
+
+
+def _known(number: float) -> float | None:
+    return None if math.isnan(number) else float(number)

@@ -13,9 +13,11 @@ import numpy as np
 import pandas as pd
 from pydantic import TypeAdapter
 
-from speechseg.core.document import Document, Heading, WordProsody
+from speechseg.core.document import Change, Document, Heading, WordProsody
 from speechseg.core.layers import Annotation, Contours, Encoded
-from speechseg.core.transcript import SpeakerTurn, Word
+from speechseg.core.transcript import SpeakerTurn, Transcript, Word
+from speechseg.io.readers.native import as_transcript
+from speechseg.io.writers.native import record
 from speechseg.pipeline.cache import JSON, Codec
 
 Value = TypeVar("Value")
@@ -29,7 +31,7 @@ READ_LAYERS = (
     "language",
     "turns",
     "speaker_changes",
-    "breaks_are_final",
+    "saved",
     "title",
     "headings",
 )
@@ -57,6 +59,7 @@ def _arrays(kind: Callable[..., Value]) -> Codec[Value]:
     return Codec(dump, load)
 
 
+TRANSCRIPT: Codec[Transcript] = Codec(lambda one: JSON.dump(record(one)), lambda data: as_transcript(json.loads(data)))
 _TEXTS = records(tuple[str, ...])
 LAYER_CODECS: dict[str, Codec[Any]] = {
     "id": JSON,
@@ -68,10 +71,12 @@ LAYER_CODECS: dict[str, Codec[Any]] = {
     "language": JSON,
     "turns": records(tuple[SpeakerTurn, ...]),
     "speaker_changes": records(tuple[int, ...]),
-    "breaks_are_final": JSON,
+    "saved": TRANSCRIPT,
     "title": JSON,
     "headings": records(tuple[Heading, ...]),
     "punctuated": _TEXTS,
+    "changes": records(tuple[Change, ...]),
+    "sentence_starts": records(tuple[int, ...]),
     "sentence_texts": _TEXTS,
     "contours": _arrays(Contours),
     "full_contours": _arrays(Contours),

@@ -33,10 +33,9 @@ class Pipeline:
         cls,
         options: Options,
         names: Iterable[str] = SEGMENTING,
-        formats: Sequence[str] = (),
+        wanted: Iterable[str] = (),
         annotator: Annotator | None = None,
         llm_cache: Path | None = None,
-        for_tables: bool = False,
     ) -> Pipeline:
         if options.language:
             get_language(options.language)
@@ -46,7 +45,7 @@ class Pipeline:
         if options.chapter_model:
             load_chapter_model(options.chapter_model)
         models = ModelChoice.of(options.model, options.device)
-        resources = Resources(options, models, tuple(formats), annotator or Annotator(), llm_cache, for_tables)
+        resources = Resources(options, models, frozenset(wanted), annotator or Annotator(), llm_cache)
         return cls(resources, tuple(STAGES[name](resources) for name in names))
 
     @property
@@ -87,10 +86,10 @@ def _partner(stages: Sequence[Stage], document: Document) -> int | None:
 
 def _side_by_side(stages: Sequence[Stage], partner: Stage, document: Document, cache: Cache) -> Document:
     """Much of the work on audio runs on one core, so the partner takes the others."""
-    stop, before = Event(), replace(document, warnings=())
+    cancelled, before = Event(), replace(document, warnings=())
 
     def run_partner() -> Document:
-        with in_background(thread_count() - 1, stop):
+        with in_background(thread_count() - 1, cancelled):
             return _run(partner, before, cache)
 
     with ThreadPoolExecutor(1) as pool:
@@ -101,5 +100,5 @@ def _side_by_side(stages: Sequence[Stage], partner: Stage, document: Document, c
             other = future.result()
         finally:
             # Ctrl-C reaches the main thread alone.
-            stop.set()
+            cancelled.set()
     return replace(document, **{name: getattr(other, name) for name in partner.provides}).with_warnings(*other.warnings)

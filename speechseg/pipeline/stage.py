@@ -20,13 +20,11 @@ class Resources:
 
     options: Options
     models: ModelChoice
-    formats: tuple[str, ...] = ()
-    """Those that the result will be written in."""
+    wanted: frozenset[str] = frozenset()
+    """The layers that the writers or tables ask for, of those that are made only on request."""
     annotator: Annotator = field(default_factory=Annotator)
     llm_cache: Path | None = None
     """Where a language model's answers are kept."""
-    for_tables: bool = False
-    """Whether tables of features are asked for, which need more than the model reads."""
 
 
 @dataclass(frozen=True)

@@ -82,13 +82,6 @@ def finished(words: Sequence[Word], language: Language = ENGLISH) -> tuple[Word,
     return tuple(replace(word, text=text) for word, text in zip(words, texts, strict=True))
 
 
-def with_capital_i(words: Sequence[Word]) -> tuple[Word, ...]:
-    """For models without a tagger."""
-    return tuple(
-        replace(word, text=word.text.capitalize()) if _PRONOUN_I.fullmatch(word.text) else word for word in words
-    )
-
-
 def _stretches(sentences: Sentences, unmarked: set[tuple[int, int]]) -> Iterator[tuple[list[tuple[int, int]], bool]]:
     """Runs of sentences that lack marks or case, each with whether it lacks case."""
     spans = list(pairwise(sentences.spoken_offsets))

@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TypeAlias
 
-from speechseg.core.arrays import Floats
 from speechseg.core.document import Document
 from speechseg.core.layers import Sentences
 from speechseg.core.transcript import Word, join_words
 from speechseg.lang import get_language
 from speechseg.text.nonspeech import TURN_MARK, has_letters, spoken_flags
-from speechseg.text.stops import StopJudge, Stops, has_final_mark
+from speechseg.text.stops import EndJudge, SentenceEnds, has_final_mark
 from speechseg.text.tokens import count_words
 from speechseg.text.word_times import holds_pauses, timeline
-
-SentenceBoundaryDetector: TypeAlias = Callable[[Sequence[str], Floats, bool], list[int]]
-"""Given unpunctuated words, the pause after each, and whether those are word-level: the words that start sentences."""
 
 _LEANS_FORWARD = frozenset([TURN_MARK, *"“‘«([¿¡$#-—–•*"])
 _COMMAS = ",;:，、；：،"
@@ -28,44 +23,55 @@ _MAX_WORDS_PER_COMMA = 40
 _MAX_WORDS_IN_LAPSE = 20
 
 
-def split_sentences(
-    document: Document,
-    detector: SentenceBoundaryDetector | None = None,
-    keep_breaks: bool = False,
-    judge: StopJudge | None = None,
-) -> Sentences:
-    """Notes such as "(Applause)" and lone punctuation stay with the sentence before them."""
-    words, language = document.punctuated_words, get_language(document.language)
+def find_starts(document: Document, keep_breaks: bool = False, judge: EndJudge | None = None) -> tuple[int, ...]:
+    """The spoken words that open a sentence by its text alone.
+
+    Where the document has its starts already, only the gaps beside restored marks and capitals are looked at again.
+    """
+    texts = [word.text for word in document.punctuated_words]
+    ends = SentenceEnds(texts, get_language(document.language), judge)
+    known = set(document.sentence_starts or ())
+
+    def is_start(before: int, index: int) -> bool:
+        is_unchanged = all(texts[at] == document.words[at].text for at in (before, index))
+        if document.sentence_starts is not None and is_unchanged:
+            return index in known
+        return ends.ends_before(before, index)
+
+    gaps = pairwise(_spoken_indices(texts, _kept(document, keep_breaks)))
+    return tuple(index for before, index in gaps if is_start(before, index))
+
+
+def split_sentences(document: Document, keep_breaks: bool = False, judge: EndJudge | None = None) -> Sentences:
+    """At the document's starts, which are found here if it has none, and wherever a break is forced.
+
+    Notes such as "(Applause)" and lone punctuation stay with the sentence before them.
+    """
+    words, kept = document.punctuated_words, _kept(document, keep_breaks)
     texts = [word.text for word in words]
-    kept = sorted({*document.speaker_changes, *((document.breaks or ()) if keep_breaks else ())})
-    is_final = keep_breaks and document.breaks_are_final
-    flags = spoken_flags(texts)
-    # A kept paragraph that holds only "(Applause)" needs a sentence too.
-    for first, stop in pairwise([0, *kept, len(words)]):
-        flags[first] = flags[first] or not any(flags[first:stop])
-    indices = [index for index, flag in enumerate(flags) if flag]
+    indices = _spoken_indices(texts, kept)
     spoken = [_with_start_of_leader(words, index) for index in indices]
-    stops = Stops(texts, language, judge)
+    given = document.sentence_starts
+    by_text = set(find_starts(document, keep_breaks, judge) if given is None else given)
 
     # From each sentence's first spoken word, counted among the spoken ones, to its first word of any kind.
     starts: dict[int, int] = {0: 0}
     forced = set()
     for position, (before, index) in enumerate(pairwise(indices), 1):
         turn = _forced_start(words, before, index, kept)
-        if turn is None and not is_final:
+        if turn is None:
             turn = next((at for at in range(before + 1, index + 1) if texts[at].startswith(TURN_MARK)), None)
         if turn is not None:
             starts[position] = turn
             forced.add(position)
-        elif stops.ends_before(before, index):
+        elif index in by_text:
             starts[position] = _start(texts, before, index)
 
     spoken_offsets = [*starts, len(indices)]
     must_break = [stop in forced for stop in spoken_offsets[1:]]
     # All the words are judged, or the time given to a dash would pass for a pause.
     times = timeline(spoken, holds_pauses(document.words))
-    sentences = Sentences([*starts.values(), len(words)], spoken, indices, spoken_offsets, times, must_break)
-    return _with_detected_ends(sentences, texts, detector) if detector else sentences
+    return Sentences([*starts.values(), len(words)], spoken, indices, spoken_offsets, times, must_break)
 
 
 def sentence_texts(words: Sequence[Word], sentences: Sentences) -> tuple[str, ...]:
@@ -92,17 +98,16 @@ def nearest_gaps(breaks: Sequence[int], gaps: Sequence[int]) -> list[bool]:
     return labels
 
 
-def _with_detected_ends(sentences: Sentences, texts: Sequence[str], detector: SentenceBoundaryDetector) -> Sentences:
-    indices, times = sentences.word_indices, sentences.timeline
-    starts = dict(zip(sentences.spoken_offsets, sentences.offsets, strict=True))
-    forced = dict(zip(sentences.spoken_offsets[1:], sentences.must_break, strict=True))
-    for first, stop in unpunctuated_spans(sentences, texts):
-        said = [word.text for word in sentences.spoken[first:stop]]
-        for offset in detector(said, times.pauses[first:stop], times.word_level):
-            starts[first + offset] = _start(texts, indices[first + offset - 1], indices[first + offset])
-    spoken_offsets = sorted(starts)
-    must_break = [forced.get(stop, False) for stop in spoken_offsets[1:]]
-    return replace(sentences, offsets=sorted(starts.values()), spoken_offsets=spoken_offsets, must_break=must_break)
+def _kept(document: Document, keep_breaks: bool) -> list[int]:
+    return sorted({*document.speaker_changes, *((document.breaks or ()) if keep_breaks else ())})
+
+
+def _spoken_indices(texts: Sequence[str], kept: Sequence[int]) -> list[int]:
+    flags = spoken_flags(texts)
+    # A kept paragraph that holds only "(Applause)" needs a sentence too.
+    for first, stop in pairwise([0, *kept, len(texts)]):
+        flags[first] = flags[first] or not any(flags[first:stop])
+    return [index for index, flag in enumerate(flags) if flag]
 
 
 def _with_start_of_leader(words: Sequence[Word], index: int) -> Word:
@@ -120,11 +125,12 @@ def _start(texts: Sequence[str], before: int, index: int) -> int:
 
 
 def _forced_start(words: Sequence[Word], before: int, index: int, kept: Sequence[int]) -> int | None:
-    between = range(before + 1, index + 1)
-    if words[before].speaker != words[index].speaker:
-        return next(at for at in between if words[at].speaker == words[index].speaker)
     latest_kept = bisect_left(kept, index + 1) - 1
-    return kept[latest_kept] if latest_kept >= 0 and kept[latest_kept] > before else None
+    if latest_kept >= 0 and kept[latest_kept] > before:
+        return kept[latest_kept]
+    if words[before].speaker == words[index].speaker:
+        return None
+    return next(at for at in range(before + 1, index + 1) if words[at].speaker == words[index].speaker)
 
 
 def _lacks_punctuation(words: Sequence[str], has_any_mark: bool, has_capitals: bool) -> bool:

@@ -24,7 +24,7 @@ class Odds(NamedTuple):
     """The log probability that the next word has a capital even within a sentence."""
 
 
-StopJudge: TypeAlias = Callable[[Sequence[str], int], Odds]
+EndJudge: TypeAlias = Callable[[Sequence[str], int], Odds]
 """Given some words, and the number of the one after the gap."""
 
 _FINAL_MARK = regex.compile(r"(?r)[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}\"']*$")
@@ -50,10 +50,10 @@ def has_final_mark(word: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Stops:
+class SentenceEnds:
     texts: Sequence[str]
     language: Language
-    judge: StopJudge | None = None
+    judge: EndJudge | None = None
 
     def ends_before(self, last: int, first: int) -> bool:
         """Between two spoken words, with any notes and lone marks between them."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from speechseg.core.arrays import Flags, Floats, Integers, shifted
 from speechseg.core.layers import Timeline
-from speechseg.core.transcript import Word
+from speechseg.core.transcript import Seconds, Word
 
 _USUAL_SECONDS_PER_UNIT = 0.05
 _SLOWEST_STRETCH = 1.3
@@ -41,6 +41,14 @@ def timeline(words: Sequence[Word], has_pauses: bool = True) -> Timeline:
     return Timeline(
         filled[::2], np.maximum(filled[::2], filled[1::2]), pauses, measured & ~np.roll(lone, -1), word_level
     )
+
+
+def holding(words: Sequence[Word], start: Seconds | None, end: Seconds | None) -> tuple[Seconds | None, Seconds | None]:
+    """The span, widened to hold every time that the words have."""
+    times = [
+        time for time in (start, end, *(time for word in words for time in (word.start, word.end))) if time is not None
+    ]
+    return min(times, default=None), max(times, default=None)
 
 
 def _size(text: str) -> int:

@@ -11,14 +11,16 @@ from pathlib import Path
 import pandas as pd
 
 from speechseg.batch.config import JobConfig
-from speechseg.batch.outputs import Output, check_options
+from speechseg.batch.outputs import Output, check_options, notes_for
 from speechseg.core.document import Document
 from speechseg.evaluation.metrics import Counts, report
 from speechseg.evaluation.scoring import score
 from speechseg.evaluation.tables import score_table
 from speechseg.featurizers.export import write_tables
 from speechseg.featurizers.table import table_with_predictions
+from speechseg.io.writers import layers_for
 from speechseg.pipeline.runner import Pipeline
+from speechseg.pipeline.stages import TABLE_LAYERS
 from speechseg.workflows.pipelines import load_pipeline, recording_stages
 from speechseg.workflows.recipe import Recipe
 from speechseg.workflows.workspace import Outcome, Workspace, open_corpus
@@ -37,10 +39,8 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
     workspace, jobs = open_corpus(recipe, default=SAMPLE)
     batch, formats = workspace.batch, tuple(recipe.formats) if "write" in stages else ()
     # A run that stops early caches what the whole pipeline will need.
-    for_tables = "table" in load_pipeline(recipe.pipeline)
-    pipeline = Pipeline.of(
-        recipe.options, recording_stages(stages), formats, llm_cache=recipe.cache_folder, for_tables=for_tables
-    )
+    wanted = layers_for(formats).union(TABLE_LAYERS if "table" in load_pipeline(recipe.pipeline) else ())
+    pipeline = Pipeline.of(recipe.options, recording_stages(stages), wanted, llm_cache=recipe.cache_folder)
     config = JobConfig(
         pipeline,
         partial(_collect, stages=stages),
@@ -48,6 +48,7 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
         output=Output(workspace.folder, formats) if formats else None,
         cache=recipe.cache_folder,
         refresh=refresh,
+        notes=notes_for(recipe.options) if formats else (),
     )
     counts: list[Counts] = []
 

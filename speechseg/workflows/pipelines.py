@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import Field
 
 from speechseg.errors import SpeechsegError, suggestion
-from speechseg.pipeline.stages import STAGES
+from speechseg.pipeline.stages import SEGMENTING, STAGES
 from speechseg.settings import Settings, checked
 from speechseg.workflows.yaml_files import find_yaml, read_yaml
 
@@ -46,8 +46,9 @@ class _PipelineFile(Settings):
 def load_pipeline(name: str) -> tuple[str, ...]:
     path = find_yaml("pipelines", name)
     file = checked(_PipelineFile, read_yaml(path, VERSION), path)
-    family = family_of(file.stages)
-    stages = [current_name(stage, family) for stage in file.stages]
+    listed = [stage for entry in file.stages for stage in _expanded(entry)]
+    family = family_of(listed)
+    stages = [current_name(stage, family) for stage in listed]
     _check_order(stages, family, path)
     is_version1 = file.version in (None, 1) and set(STAGES).intersection(stages) <= set(_VERSION1_STAGES)
     if is_version1 and family in _STEPS and stages[0] == "read":
@@ -72,6 +73,14 @@ def current_name(stage: str, family: str) -> str:
 
 def recording_stages(stages: Sequence[str]) -> list[str]:
     return [stage for stage in stages if stage in STAGES]
+
+
+def _expanded(entry: str) -> Sequence[str]:
+    """`transcribe..segment` is the commands' stages from the one to the other."""
+    first, _, last = entry.partition("..")
+    if first in SEGMENTING and last in SEGMENTING[SEGMENTING.index(first) :]:
+        return SEGMENTING[SEGMENTING.index(first) : SEGMENTING.index(last) + 1]
+    return [entry]
 
 
 def _known(family: str) -> tuple[str, ...]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
 from speechseg.errors import SpeechsegError
 from speechseg.io.ledger import STATE_FOLDER
 from speechseg.io.writers import format_names
-from speechseg.settings import Linguistics, Options, checked
+from speechseg.settings import Linguistics, Options, checked, read_by
 from speechseg.training.chapters.settings import ChapterTraining
 from speechseg.training.settings import AdaptSettings, TrainSettings
 from speechseg.workflows.paper_settings import LaiSettings, RetrievalSettings, WeswinSettings
@@ -24,24 +24,24 @@ class Recipe(Options):
     version: int = Field(default=VERSION, ge=1, le=VERSION)
     pipeline: str = "paragraph"
     corpus: str | None = None
-    split: str = "test"
+    split: Annotated[str, read_by("language", "sentences", "chunk")] = "test"
     limit: int | None = Field(default=None, ge=1)
-    keep_marks: bool = False
+    keep_marks: Annotated[bool, read_by("language", "sentences", "chunk")] = False
     out: str = Field(default="runs/out", min_length=1)
     force: bool = False
     cache: str | None = None
-    formats: list[str] = Field(default=["txt"], min_length=1)
+    formats: Annotated[list[str], read_by("write")] = Field(default=["txt"], min_length=1)
     jobs: int | None = Field(default=None, ge=1)
     scheduler: str | None = None
-    seed: int = Field(default=0, ge=0)
-    train: TrainSettings = TrainSettings()
-    train_chapters: ChapterTraining = ChapterTraining()
-    adapt: AdaptSettings = AdaptSettings()
-    folds: int = Field(default=10, ge=2)
-    linguistics: Linguistics = Linguistics()
-    lai: LaiSettings = LaiSettings()
-    weswin: WeswinSettings = WeswinSettings()
-    retrieval: RetrievalSettings = RetrievalSettings()
+    seed: Annotated[int, read_by("adapt", "encoder", "crossvalidate", "backbones", "scorer")] = Field(default=0, ge=0)
+    train: Annotated[TrainSettings, read_by("encoder", "backbones")] = TrainSettings()
+    train_chapters: Annotated[ChapterTraining, read_by("scorer")] = ChapterTraining()
+    adapt: Annotated[AdaptSettings, read_by("adapt")] = AdaptSettings()
+    folds: Annotated[int, read_by("crossvalidate")] = Field(default=10, ge=2)
+    linguistics: Annotated[Linguistics, read_by("annotate")] = Linguistics()
+    lai: Annotated[LaiSettings, read_by("crossvalidate")] = LaiSettings()
+    weswin: Annotated[WeswinSettings, read_by("backbones")] = WeswinSettings()
+    retrieval: Annotated[RetrievalSettings, read_by("chunk")] = RetrievalSettings()
 
     @field_validator("formats", mode="before")
     @classmethod

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Sequence
 
 from speechseg.errors import SpeechsegError, import_extra
+from speechseg.settings import option_of
 from speechseg.workflows.pipelines import current_name, family_of, load_pipeline
 from speechseg.workflows.recipe import Recipe
 from speechseg.workflows.workspace import Outcome
@@ -19,29 +20,6 @@ _RUNNERS = {
     "weswin": ("speechseg.workflows.weswin.experiment", "train"),
     "chapters": ("speechseg.workflows.chapters", "train"),
     "retrieval": ("speechseg.workflows.retrieval.experiment", "retrieval"),
-}
-# A key has an effect only in a pipeline with one of these stages.
-_READ_BY = {
-    **dict.fromkeys(("formats", "timestamps", "max_tokens", "min_tokens", "punctuate"), ("write",)),
-    **dict.fromkeys(("title", "link", "cues"), ("write",)),
-    **dict.fromkeys(("chapters", "chapter_words", "chapter_model"), ("chapters",)),
-    "llm": ("chapters", "chunk", "figures"),
-    "speakers": ("speakers",),
-    "train_chapters": ("scorer",),
-    **dict.fromkeys(("split", "keep_marks"), ("language", "sentences", "chunk")),
-    **dict.fromkeys(("folds", "lai"), ("crossvalidate",)),
-    "asr_model": ("transcribe",),
-    "use_audio": ("transcribe", "align", "contours", "measure"),
-    "model": ("punctuate", "sentences", "encode", "backbones", "chunk"),
-    "windows": ("encode", "measure", "chunk"),
-    "keep_breaks": ("segment",),
-    "breaks": ("segment", "adapt", "chunk"),
-    "seed": ("adapt", "encoder", "crossvalidate", "backbones", "scorer"),
-    "train": ("encoder", "backbones"),
-    "adapt": ("adapt",),
-    "linguistics": ("annotate",),
-    "weswin": ("backbones",),
-    "retrieval": ("chunk",),
 }
 
 
@@ -70,5 +48,6 @@ def run_recipe(recipe: Recipe, first: str | None = None, last: str | None = None
 
 def _ignored_keys(recipe: Recipe, pipeline: Sequence[str]) -> list[str]:
     defaults = Recipe()
-    changed = [key for key in _READ_BY if getattr(recipe, key) != getattr(defaults, key)]
-    return [key for key in changed if set(_READ_BY[key]).isdisjoint(pipeline)]
+    readers = {key: option_of(field).stages for key, field in Recipe.model_fields.items()}
+    changed = [key for key, stages in readers.items() if stages and getattr(recipe, key) != getattr(defaults, key)]
+    return [key for key in changed if set(readers[key]).isdisjoint(pipeline)]

@@ -8,7 +8,6 @@ import speechseg
 from speechseg.batch.jobs import Job, read_transcripts
 from speechseg.core.document import Heading
 from speechseg.io.discovery import find_recordings
-from speechseg.text.sentences import split_sentences
 from tests.builders import load, said, write
 
 OLD_TEXT = "Tides rise.\n\nThey fall. Boats wait."
@@ -25,7 +24,7 @@ def test_its_breaks_win_over_an_old_text(tmp_path):
     write(tmp_path / "talk.txt", OLD_TEXT)
     document = load(write(tmp_path / "talk.json", own("Tides rise. They fall.", "Boats wait.")))
     assert document.breaks == (4,)
-    assert document.breaks_are_final
+    assert document.saved
     assert document.warnings == ()
 
 
@@ -33,7 +32,7 @@ def test_a_text_that_was_named_wins(tmp_path):
     write(tmp_path / "talk.json", own("Tides rise. They fall.", "Boats wait."))
     document = load(write(tmp_path / "talk.txt", OLD_TEXT))
     assert document.breaks == (2,)
-    assert not document.breaks_are_final
+    assert not document.saved
 
 
 def test_a_text_with_other_words_is_named_as_left_aside(tmp_path):
@@ -43,10 +42,10 @@ def test_a_text_with_other_words_is_named_as_left_aside(tmp_path):
     assert "left talk.txt aside" in document.warning
 
 
-@pytest.mark.parametrize(("keep_breaks", "expected"), [(True, [False, False]), (False, [True, False])])
+@pytest.mark.parametrize(("keep_breaks", "expected"), [(True, "Ready? >> Yes."), (False, "Ready?\n\n>> Yes.")])
 def test_a_break_removed_at_a_turn_mark_stays_away_when_breaks_are_kept(keep_breaks, expected, tmp_path):
-    document = load(write(tmp_path / "talk.json", own("Ready? >> Yes.")))
-    assert split_sentences(document, keep_breaks=keep_breaks).must_break == expected
+    path = write(tmp_path / "talk.json", own("Ready? >> Yes."))
+    assert speechseg.paragraph(path, keep_breaks=keep_breaks).text == expected
 
 
 def test_title_and_chapters(tmp_path):

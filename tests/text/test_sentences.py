@@ -6,7 +6,7 @@ from speechseg.core.transcript import Word
 from speechseg.text.loops import loop_warning
 from speechseg.text.nonspeech import spoken_flags
 from speechseg.text.punctuation import finished
-from speechseg.text.sentences import nearest_gaps, split_sentences
+from speechseg.text.sentences import nearest_gaps, split_sentences, unpunctuated_spans
 from speechseg.text.stops import Odds
 from tests.builders import timed, untimed
 
@@ -56,12 +56,8 @@ def test_a_new_speaker_opens_a_sentence_and_forces_a_break():
 
 
 def test_only_unpunctuated_stretches_go_to_the_model():
-    asked = []
-    cut(
-        untimed("It starts well. Then " + "words " * 60 + "end. It recovers."),
-        detector=lambda words, *_: asked.append(len(words)) or [],
-    )
-    assert asked == [62]
+    document = untimed("It starts well. Then " + "words " * 60 + "end. It recovers.")
+    assert unpunctuated_spans(split_sentences(document), [word.text for word in document.words]) == [(3, 65)]
 
 
 def test_breaks_move_to_the_nearest_gap_and_ties_go_left():

@@ -15,21 +15,27 @@ class Writer(NamedTuple):
     suffix: str
     write: Callable[[Transcript, Extras], str | bytes]
     holds_chapters: bool = True
+    needs: tuple[str, ...] = ()
+    """The layers that it writes, of those that are made only on request."""
 
 
 WRITERS = {
     "txt": Writer(".txt", plain.write, holds_chapters=False),
     "md": Writer(".md", markdown.write),
-    "json": Writer(".json", native.write),
+    "json": Writer(".json", native.write, needs=("explanation",)),
     "jsonl": Writer(".jsonl", chunks.write),
-    "html": Writer(".html", page.write),
+    "html": Writer(".html", page.write, needs=("explanation", "audio")),
     "docx": Writer(".docx", word.write),
     "vtt": Writer(".vtt", captions.write_vtt, holds_chapters=False),
     "srt": Writer(".srt", captions.write_srt, holds_chapters=False),
     "textgrid": Writer(".TextGrid", textgrid.write),
-    "chapters": Writer(".chapters.txt", chapter_list.write),
+    "chapters": Writer(".chapters.txt", chapter_list.write, needs=("chapters",)),
 }
 _ALIASES = {"markdown": "md", "text": "txt", "webvtt": "vtt"}
+
+
+def layers_for(formats: Iterable[str]) -> frozenset[str]:
+    return frozenset(layer for name in formats for layer in WRITERS[name].needs)
 
 
 def format_names(given: Iterable[str]) -> tuple[str, ...]:

@@ -12,7 +12,9 @@ from speechseg.settings import one_line
 def write(transcript: Transcript, extras: Extras) -> str:
     require_times(transcript, "a list of chapters")
     if not transcript.chapters:
-        raise SpeechsegError(transcript.id, "it has no chapters to list", "Paragraph it with chapters=True.")
+        raise SpeechsegError(
+            transcript.id, "it has no chapters to list", "Paragraph it with --chapters, or chapters=True."
+        )
     lines, second = list[str](), -1
     for chapter in transcript.chapters:
         # YouTube ignores a list that does not start at zero and rise.

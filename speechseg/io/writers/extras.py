@@ -1,19 +1,13 @@
-"""What a writer may be given beside the transcript."""
+"""What a writer is given beside the transcript."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from pydantic import InstanceOf
 
-from speechseg.core.layers import Explanation
+from speechseg.settings import WriterOptions
 from speechseg.text.chunking import TokenLimits
 
 
-@dataclass(frozen=True)
-class Extras:
-    timestamps: bool = False
-    token_limits: TokenLimits | None = None
-    explanation: Explanation | None = None
-    link: str | None = None
-    """The address of the recording's video."""
-    cues: Literal["paragraph", "subtitle"] = "paragraph"
+class Extras(WriterOptions):
+    token_limits: InstanceOf[TokenLimits] | None = None
+    """`max_tokens` and `min_tokens` with the tokenizer and topic model that they need, which lie above the writers."""

@@ -37,8 +37,11 @@ def write(transcript: Transcript, extras: Extras) -> bytes:
         document.add_heading(document_title(transcript), 0)
     if len(transcript.chapters) > 1:
         _add_contents(document, transcript)
-    for block in blocks(transcript, extras.timestamps, extras.link):
-        _add_block(document, block)
+    # python-docx searches the whole body, or every link, for each paragraph or link that it adds.
+    end = document.add_paragraph()
+    for number, block in enumerate(blocks(transcript, extras.timestamps, extras.link)):
+        _add_block(document, end, block, f"link{number}")
+    document.element.body.remove(end._p)
     saved = io.BytesIO()
     document.save(saved)
     return _without_times(saved)
@@ -81,18 +84,19 @@ def _add_contents(document: Document, transcript: Transcript) -> None:
     content.extend([entry._p for entry in entries])
 
 
-def _add_block(document: Document, block: Block) -> None:
+def _add_block(document: Document, end: Paragraph, block: Block, link_id: str) -> None:
     from docx.opc.constants import RELATIONSHIP_TYPE
 
     if block.chapter:
-        heading = document.add_heading(one_line(block.chapter.title), 1)._p
+        heading = end.insert_paragraph_before(one_line(block.chapter.title))._p
+        heading.style = "Heading1"
         number = block.chapter.first_paragraph
         heading.insert(1, _element("w:bookmarkStart", {"w:id": str(number), "w:name": _bookmark(number)}))
         heading.append(_element("w:bookmarkEnd", {"w:id": str(number)}))
-    paragraph = document.add_paragraph("[" if block.url else block.stamp)
+    paragraph = end.insert_paragraph_before("[" if block.url else block.stamp)
     if block.url:
-        target = document.part.relate_to(block.url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-        _add_link(paragraph, block.time, {"r:id": target}, style="Hyperlink")
+        document.part.rels.add_relationship(RELATIONSHIP_TYPE.HYPERLINK, block.url, link_id, is_external=True)
+        _add_link(paragraph, block.time, {"r:id": link_id}, style_id="Hyperlink")
         paragraph.add_run("] ")
     if block.label:
         paragraph.add_run(block.label).bold = True
@@ -103,8 +107,11 @@ def _bookmark(first_paragraph: int) -> str:
     return f"_Toc{first_paragraph:08}"
 
 
-def _add_link(paragraph: Paragraph, text: str, target: dict[str, str], style: str | None = None) -> None:
-    paragraph._p.append(_element("w:hyperlink", target, paragraph.add_run(text, style)._r))
+def _add_link(paragraph: Paragraph, text: str, target: dict[str, str], style_id: str | None = None) -> None:
+    run = paragraph.add_run(text)._r
+    if style_id:
+        run.style = style_id
+    paragraph._p.append(_element("w:hyperlink", target, run))
 
 
 def _open_field(paragraph: Paragraph, instruction: str) -> None:

@@ -12,7 +12,7 @@ from speechseg.pipeline.stages.explain import Explain
 from speechseg.pipeline.stages.features import ExtractFeatures
 from speechseg.pipeline.stages.language import DetectLanguage
 from speechseg.pipeline.stages.punctuate import Punctuate
-from speechseg.pipeline.stages.segment import Segment
+from speechseg.pipeline.stages.segment import FindParagraphs
 from speechseg.pipeline.stages.sentences import SplitSentences
 from speechseg.pipeline.stages.speakers import AssignSpeakers
 from speechseg.pipeline.stages.transcribe import Transcribe
@@ -28,12 +28,14 @@ _ALL: tuple[type[Stage], ...] = (
     ExtractFeatures,
     Annotate,
     Encode,
-    Segment,
+    FindParagraphs,
     FindChapters,
     Explain,
 )
 STAGES = {stage.name: stage for stage in _ALL}
 SEGMENTING = tuple(name for name in STAGES if name != Annotate.name)
 """What the commands and the Python functions run."""
-MEASURING = SEGMENTING[: SEGMENTING.index(Segment.name)]
+MEASURING = SEGMENTING[: SEGMENTING.index(FindParagraphs.name)]
 """What gives the fusion its inputs."""
+TABLE_LAYERS = frozenset(["full_contours"])
+"""What tables of features need beside what the model reads."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from speechseg.core.document import Document
 from speechseg.core.layers import Chapters, present
+from speechseg.lang import get_language
 from speechseg.models.chapters.decoding import choose_chapters, default_chapter_words
 from speechseg.models.chapters.model import ChapterModel, load_chapter_model
 from speechseg.models.chapters.titles import draw_titles
@@ -18,26 +19,24 @@ from speechseg.pipeline.llm import LlmClient
 from speechseg.pipeline.llm_titles import write_titles
 from speechseg.pipeline.stage import Stage
 from speechseg.settings import one_line
-from speechseg.text.language import language_of
 
 
 class FindChapters(Stage):
     name = "chapters"
     requires = ("sentences", "table", "posteriors", "paragraph_starts")
-    uses = ("punctuated", "headings")
+    uses = ("punctuated", "headings", "detected_language")
     provides = ("chapters",)
     is_cached = False
 
     def applies(self, document: Document) -> bool:
-        return self.options.wants_chapters or "chapters" in self.resources.formats or self._keeps_own(document)
+        return self.options.wants_chapters or "chapters" in self.resources.wanted or self._keeps_own(document)
 
     def __call__(self, document: Document) -> Document:
         offsets, paragraph_starts = present(document.sentences).offsets, present(document.paragraph_starts)
         if self._keeps_own(document):
             return replace(document, chapters=_own_chapters(document, [offsets[start] for start in paragraph_starts]))
         model = load_chapter_model(self.options.chapter_model)
-        # The document's language is the paragraph model's, where that does not know the recording's.
-        language = language_of(document.words, self.options.language)
+        language = get_language(document.detected_language or document.language)
         words = document.punctuated_words
         wording = Wording.of(words, offsets, language)
         first_paragraphs = self._first_paragraphs(document, wording, model)
@@ -66,7 +65,7 @@ class FindChapters(Stage):
 
 
 def _own_chapters(document: Document, first_words: list[int]) -> Chapters:
-    """Those of speechseg's own JSON. The first takes in any paragraphs before it."""
+    """Those of the input. The first takes in any paragraphs before it."""
     headings = sorted(document.headings)
     places = [0, *(bisect_right(first_words, heading.word) - 1 for heading in headings[1:])]
     titles = (one_line(heading.title) or str(number) for number, heading in enumerate(headings, 1))

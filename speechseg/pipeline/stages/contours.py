@@ -24,13 +24,17 @@ class ExtractContours(Stage):
         return bool(document.word_prosody) or (document.audio is not None and document.is_timed)
 
     def config(self) -> object:
-        return [[model.manifest.pitch_tracker for model in self.resources.models.candidates], self.resources.for_tables]
+        return [[model.manifest.pitch_tracker for model in self.resources.models.candidates], self._wants_praat]
+
+    @property
+    def _wants_praat(self) -> bool:
+        return "full_contours" in self.resources.wanted
 
     def __call__(self, document: Document) -> Document:
         if document.audio is None or not document.is_timed:
             return replace(document, contours=contours_from_words(document.word_prosody))
         name, trackers = document.audio.name, [self.model(document).manifest.pitch_tracker]
-        if self.resources.for_tables and "praat" not in trackers:
+        if self._wants_praat and "praat" not in trackers:
             trackers.append("praat")
         try:
             contours, *full = extract_contours(document, document.audio, trackers)
@@ -38,6 +42,7 @@ class ExtractContours(Stage):
             return document.with_warnings(_MISMATCH.format(name=name, sign=error))
         if is_voiceless(contours):
             return document.with_warnings(f"no voice was found in {name}, so it was not used")
-        if sign := mismatch(split_sentences(Document(document.id, document.words)), contours):
+        # The check reads the spoken words' times, wherever the sentences start.
+        if sign := mismatch(split_sentences(Document(document.id, document.words, sentence_starts=())), contours):
             return document.with_warnings(_MISMATCH.format(name=name, sign=sign))
         return replace(document, contours=contours, full_contours=next(iter(full), None))

@@ -9,7 +9,8 @@ import numpy as np
 
 from speechseg.core.arrays import Floats
 from speechseg.core.document import Document
-from speechseg.core.layers import FRAME_SECONDS, Explanation
+from speechseg.core.layers import FRAME_SECONDS, present
+from speechseg.core.transcript import SLIDER_NOTCHES, Explanation, Tracks
 from speechseg.featurizers.context import FeatureContext
 from speechseg.featurizers.prosody import normalised
 from speechseg.featurizers.table import evidence_in
@@ -17,7 +18,7 @@ from speechseg.models.inputs import EVIDENCE_KINDS, kind_of
 from speechseg.models.segmentation import Segmentation
 from speechseg.pipeline.stage import Stage
 
-_SLIDER = np.linspace(2.5, -2.5, 11)
+_SLIDER = np.linspace(2.5, -2.5, SLIDER_NOTCHES)
 _FRAMES_PER_POINT = 10
 _NEEDS = {"pauses": "times", "f0": "audio", "intensity": "audio"}
 
@@ -25,36 +26,35 @@ _NEEDS = {"pauses": "times", "f0": "audio", "intensity": "audio"}
 class Explain(Stage):
     name = "explain"
     requires = ("sentences", "table", "encoded")
-    uses = ("language", "breaks", "contours", "audio")
-    provides = ("explanation",)
+    uses = ("language", "breaks", "saved", "contours")
+    provides = ("explanation", "tracks")
     is_cached = False
 
     def applies(self, document: Document) -> bool:
-        return "html" in self.resources.formats
+        return "explanation" in self.resources.wanted
 
     def __call__(self, document: Document) -> Document:
         segmentation = Segmentation.of(document, self.model(document).fusion, self.options.keep_breaks)
         context, evidence = FeatureContext(document), evidence_in(segmentation.table)
         taken = set(map(kind_of, segmentation.fusion.manifest.inputs.names))
         kinds = [kind for kind in EVIDENCE_KINDS if kind in taken and _NEEDS.get(kind, "text") in evidence]
-        tracks = normalised(context, context.contours) if context.contours and "audio" in evidence else {}
-        explanation = Explanation(
-            openings=[segmentation.paragraph_starts(self.options.breaks, shorter) for shorter in _SLIDER],
-            contributions={kind: _numbers(segmentation.contribution(kind), 3) for kind in kinds},
-            pauses=_numbers(context.spans.pauses, 2),
-            tracks={name: _numbers(_thinned(tracks[name]), 1) for name in ("f0", "intensity") if tracks},
-            track_step=_FRAMES_PER_POINT * FRAME_SECONDS,
-            mp3=_sound(document),
+        contributions = {kind: _numbers(segmentation.contribution(kind), 3) for kind in kinds}
+        starts = [set(segmentation.paragraph_starts(self.options.breaks, shorter)) for shorter in _SLIDER]
+        explanation = tuple(
+            Explanation(
+                pause,
+                {kind: shares[gap] for kind, shares in contributions.items() if gap < len(shares)},
+                tuple(notch for notch, own in enumerate(starts) if gap + 1 in own),
+            )
+            for gap, pause in enumerate(_numbers(context.spans.pauses, 2))
         )
-        return replace(document, explanation=explanation)
+        return replace(document, explanation=explanation, tracks=_tracks(context) if "audio" in evidence else None)
 
 
-def _sound(document: Document) -> bytes | None:
-    if document.audio is None or not document.is_timed:
-        return None
-    from speechseg.audio.playback import as_small_mp3
-
-    return as_small_mp3(document.audio)
+def _tracks(context: FeatureContext) -> Tracks:
+    frames = normalised(context, present(context.contours))
+    f0, intensity = (tuple(_numbers(_thinned(frames[name]), 1)) for name in ("f0", "intensity"))
+    return Tracks(_FRAMES_PER_POINT * FRAME_SECONDS, f0, intensity)
 
 
 def _thinned(frames: Floats) -> Floats:

@@ -14,11 +14,12 @@ from speechseg.text.language import language_of
 class DetectLanguage(Stage):
     name = "language"
     requires = ("words",)
-    provides = ("language",)
+    provides = ("language", "detected_language")
     is_cached = False
 
     def __call__(self, document: Document) -> Document:
         language = language_of(document.words, self.options.language)
+        document = replace(document, detected_language=language.code)
         model = self.resources.models.for_language(language.code)
         if model.knows(language.code):
             return replace(document, language=language.code)

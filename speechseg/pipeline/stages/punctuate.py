@@ -7,21 +7,18 @@ from dataclasses import replace
 from speechseg.core.document import Document
 from speechseg.core.layers import present
 from speechseg.lang import get_language
+from speechseg.pipeline.end_judge import end_judge
 from speechseg.pipeline.stage import Stage
-from speechseg.pipeline.stops import stop_judge
 from speechseg.text.punctuation import restore
-from speechseg.text.sentences import split_sentences
+from speechseg.text.sentences import find_starts, split_sentences
 
 
 class Punctuate(Stage):
     name = "punctuate"
-    version = 2
+    version = 3
     requires = ("words",)
-    uses = ("language", "breaks", "breaks_are_final", "speaker_changes")
-    provides = ("punctuated",)
-
-    def applies(self, document: Document) -> bool:
-        return self.model(document).manifest.tagger is not None
+    uses = ("language", "breaks", "speaker_changes")
+    provides = ("punctuated", "sentence_starts")
 
     def config(self) -> object:
         return [self.text_identities(), self.options.keep_breaks, self.options.punctuate]
@@ -29,13 +26,16 @@ class Punctuate(Stage):
     def __call__(self, document: Document) -> Document:
         model, language = self.model(document), get_language(document.language)
         is_learnt = language.code in present(model.manifest.tagger).languages
-        sentences = split_sentences(
-            document, keep_breaks=self.options.keep_breaks, judge=stop_judge(model, language.code)
-        )
+        keep_breaks, judge = self.options.keep_breaks, end_judge(model, language.code)
+        document = replace(document, sentence_starts=find_starts(document, keep_breaks, judge))
+        sentences = split_sentences(document, keep_breaks)
         # The tagger loads only if a stretch needs it.
         texts = restore(document.words, sentences, lambda *given: model.tagger.restore(*given), language, is_learnt)
         document = replace(document, punctuated=texts)
-        if self.options.punctuate and not is_learnt and document.punctuated_words != document.words:
+        if document.punctuated_words == document.words:
+            return document
+        document = replace(document, sentence_starts=find_starts(document, keep_breaks, judge))
+        if self.options.punctuate and not is_learnt:
             warning = f"the model has not learnt to punctuate {language.name}, so it wrote no commas or names' capitals"
             return document.with_warnings(warning)
         return document

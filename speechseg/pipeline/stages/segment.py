@@ -5,18 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 
 from speechseg.core.document import Document
+from speechseg.core.transcript import ModelInfo
 from speechseg.models.segmentation import Segmentation
 from speechseg.pipeline.stage import Stage
 
 
-class Segment(Stage):
+class FindParagraphs(Stage):
     name = "segment"
     requires = ("sentences", "table", "encoded")
-    uses = ("language", "breaks")
-    provides = ("posteriors", "paragraph_starts")
+    uses = ("language", "breaks", "saved")
+    provides = ("posteriors", "paragraph_starts", "model")
     is_cached = False
 
     def __call__(self, document: Document) -> Document:
         segmentation = Segmentation.of(document, self.model(document).fusion, self.options.keep_breaks)
         starts = tuple(segmentation.paragraph_starts(self.options.breaks))
-        return replace(document, posteriors=segmentation.posteriors, paragraph_starts=starts)
+        manifest = self.model(document).manifest
+        model = ModelInfo(manifest.name, manifest.licence, manifest.commercial_use)
+        return replace(document, posteriors=segmentation.posteriors, paragraph_starts=starts, model=model)

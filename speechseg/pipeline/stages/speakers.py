@@ -24,7 +24,7 @@ _MIN_RUN = 1.0
 class AssignSpeakers(Stage):
     name = "speakers"
     requires = ("words",)
-    uses = ("turns", "language", "breaks", "punctuated")
+    uses = ("turns", "language", "breaks", "punctuated", "sentence_starts")
     provides = ("words",)
     is_cached = False
 
@@ -32,19 +32,14 @@ class AssignSpeakers(Stage):
         return bool(document.turns or self.options.speakers)
 
     def __call__(self, document: Document) -> Document:
-        # The speakers in speechseg's own JSON may have been corrected.
-        is_settled = document.breaks_are_final and any(word.speaker for word in document.words)
-        if document.turns and not is_settled:
-            document = self._diarised(document)
-        return self._named(document)
+        return self._named(self._diarised(document) if document.turns else document)
 
     def _diarised(self, document: Document) -> Document:
         if not document.is_timed:
             return document.with_warnings("its RTTM file was not used, as the transcript has no times")
-        model, turns = self.model(document), _Turns(document.turns)
-        detector = None if model.manifest.tagger else lambda *given: model.blstm(*given)
+        turns = _Turns(document.turns)
         unlabelled = replace(document, words=tuple(replace(word, speaker=None) for word in document.words))
-        sentences = split_sentences(unlabelled, detector, self.options.keep_breaks)
+        sentences = split_sentences(unlabelled, self.options.keep_breaks)
         if (share := turns.covered_share(sentences.timeline.starts)) < _MIN_COVERED_SHARE:
             return document.with_warnings(f"its RTTM file was not used, as only {share:.0%} of the words are in a turn")
         opening = dict(_speaker_changes(document, sentences, turns))

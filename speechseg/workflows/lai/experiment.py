@@ -20,6 +20,7 @@ from speechseg.featurizers.sets.catalogue import parts_of
 from speechseg.featurizers.sets.dataset import Example
 from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.runner import Pipeline
+from speechseg.pipeline.stages import TABLE_LAYERS
 from speechseg.text.annotation import Annotator
 from speechseg.workflows.lai.fold import Fold, run_fold
 from speechseg.workflows.lai.rows import PUBLISHED, Row, plan_rows
@@ -37,7 +38,7 @@ _MIN_SHARE_MEASURED = 0.5
 def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Outcome:
     annotator = Annotator.find(recipe.linguistics.stanza_models)
     workspace, jobs = open_corpus(recipe, warns=False)
-    pipeline = Pipeline.of(recipe.learning_options, recording_stages(stages), annotator=annotator, for_tables=True)
+    pipeline = Pipeline.of(recipe.learning_options, recording_stages(stages), annotator=annotator, wanted=TABLE_LAYERS)
     if "crossvalidate" not in stages:
         list(
             workspace.batch.run(

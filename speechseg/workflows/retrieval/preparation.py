@@ -13,7 +13,8 @@ import numpy as np
 from speechseg.core.arrays import Floats
 from speechseg.core.document import Document
 from speechseg.core.progress import progress
-from speechseg.core.transcript import Transcript
+from speechseg.io.readers.native import as_transcript
+from speechseg.io.writers.native import record
 from speechseg.models.baselines import pooled_similarity
 from speechseg.pipeline.assemble import assemble
 from speechseg.pipeline.cache import Cache
@@ -48,8 +49,9 @@ def paragraphed(documents: Sequence[Document], options: Options, cache: Cache) -
     def key(document: Document) -> object:
         return [settings, stages, document.id, layer_digest(document, "words")]
 
-    found = _each("paragraphs", documents, key, Transcript, lambda document: assemble(pipeline(document)), cache)
-    texts = [Text(one, models.for_language(one.language).encoder.count_tokens) for one in found.values]
+    found = _each("paragraphs", documents, key, Any, lambda document: record(assemble(pipeline(document))), cache)
+    transcripts = map(as_transcript, found.values)
+    texts = [Text(one, models.for_language(one.language).encoder.count_tokens) for one in transcripts]
     return Timed(texts, found.seconds)
 
 

@@ -6,16 +6,20 @@ import html
 import json
 from base64 import b64encode
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import sha256
 from importlib.resources import files
 from string import Template
+from typing import Any
 
 from speechseg.core.digests import digest
-from speechseg.core.transcript import Transcript
+from speechseg.core.transcript import SLIDER_NOTCHES, Paragraph, Seconds, Sentence, Transcript
+from speechseg.io.results import lacking_audio
 from speechseg.io.writers import native
 from speechseg.io.writers.blocks import blocks, document_title
 from speechseg.io.writers.extras import Extras
 from speechseg.io.writers.links import link_parts
+from speechseg.text.edits import USER
 
 # Joined into one script, since a page opened from a file cannot import modules.
 _SCRIPTS = (
@@ -25,18 +29,20 @@ _SCRIPTS = (
 _STYLES = ("reader", "editor")
 # Decoded a piece at a time, which spares a phone's memory.
 _AUDIO_PIECE_BYTES = 3 * 2**18
+_SOUND_MARGIN = 0.3
+_NOT_IN_THE_KEY = {"model", "audio", "warnings", "tracks", "checksum", "edits", "explanation"}
 
 
 def write(transcript: Transcript, extras: Extras) -> str:
-    explanation = dict(vars(extras.explanation)) if extras.explanation else {}
-    mp3 = explanation.pop("mp3", None) or b""
-    record = native.record(transcript)
+    start, end = _stretch(transcript)
+    mp3 = _sound(transcript, start, end)
+    record, openings = native.record(_published(transcript, start, end)), _openings(transcript)
     data = {
         "transcript": record,
-        "explanation": explanation or None,
+        "openings": openings,
+        "soundStart": start,
         "link": extras.link and link_parts(extras.link),
-        # Corrections are stored under it, so they never meet another text.
-        "key": digest(record, explanation.get("openings")),
+        "key": _corrections_key(record, openings),
     }
     script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     style = "\n".join(_asset(f"{name}.css") for name in _STYLES)
@@ -52,6 +58,56 @@ def write(transcript: Transcript, extras: Extras) -> str:
         data=json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
         audio="\n".join(f'<script type="audio/mpeg">{piece}</script>' for piece in pieces),
     )
+
+
+def _stretch(transcript: Transcript) -> tuple[Seconds, Seconds]:
+    """Of the audio, which may hold much that the transcript leaves out."""
+    times = [time for one in transcript.sentences for time in (one.start, one.end) if time is not None] or [0]
+    return max(0, round(min(times) - _SOUND_MARGIN, 3)), max(times) + _SOUND_MARGIN
+
+
+def _sound(transcript: Transcript, start: Seconds, end: Seconds) -> bytes:
+    if not (transcript.audio and transcript.audio.source) or transcript.sentences[0].start is None:
+        return b""
+    from speechseg.audio.playback import as_small_mp3
+
+    return b"" if lacking_audio(transcript) else as_small_mp3(transcript.audio.source, start, end)
+
+
+def _published(transcript: Transcript, start: Seconds, end: Seconds) -> Transcript:
+    """Without the words that the user corrected or removed, or the voice outside the transcript's stretch."""
+
+    def published(sentence: Sentence) -> Sentence:
+        return replace(sentence, edits=tuple(edit for edit in sentence.edits if edit.source != USER))
+
+    if tracks := transcript.tracks:
+        first, stop = int(start / tracks.step), int(end / tracks.step)
+        f0, intensity = ((None,) * first + track[first:stop] for track in (tracks.f0, tracks.intensity))
+        tracks = replace(tracks, f0=f0, intensity=intensity)
+    paragraphs = tuple(Paragraph(tuple(map(published, paragraph.sentences))) for paragraph in transcript.paragraphs)
+    return replace(transcript, paragraphs=paragraphs, tracks=tracks)
+
+
+def _openings(transcript: Transcript) -> list[list[int]] | None:
+    """The paragraphs' first sentences at each notch of the slider."""
+    explanations = [sentence.explanation for sentence in transcript.sentences]
+    if not any(explanations):
+        return None
+    return [
+        [0, *(number for number, one in enumerate(explanations[:-1], 1) if one and notch in one.notches)]
+        for notch in range(SLIDER_NOTCHES)
+    ]
+
+
+def _corrections_key(record: dict[str, Any], openings: list[list[int]] | None) -> str:
+    """A browser stores corrections under it, so they never meet another text. Changing it would lose them."""
+
+    def keyed(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: keyed(inner) for name, inner in value.items() if name not in _NOT_IN_THE_KEY}
+        return list(map(keyed, value)) if isinstance(value, list) else value
+
+    return digest({**keyed(record), "version": 1}, openings)
 
 
 def _without_scripts(transcript: Transcript) -> Iterator[str]:

@@ -1,11 +1,11 @@
 // The recording with a set of corrections. An edition never changes: each correction gives a new one.
 class Edition {
   static original(recording) {
-    const { middleStop: stop, chapters, transcript } = recording;
+    const { middleNotch: stop, chapters, transcript } = recording;
     return new Edition(recording, { stop, breaks: {}, chapters, names: [], title: transcript.title ?? null });
   }
 
-  // `corrections` is plain data: the slider's stop, the reader's own breaks by word, the chapters,
+  // `corrections` is plain data: the slider's notch (stored as `stop`), the reader's own breaks by word, the chapters,
   // pairs of a speaker's label and name, and the title.
   constructor(recording, corrections) {
     Object.assign(this, { recording, corrections, chapters: corrections.chapters });
@@ -62,7 +62,7 @@ class Edition {
 
   opens(word) {
     const { breaks, stop } = this.corrections;
-    return Boolean(this.fixedBy(word)) || (breaks[word] ?? this.recording.stops[stop].has(word));
+    return Boolean(this.fixedBy(word)) || (breaks[word] ?? this.recording.notches[stop].has(word));
   }
 
   equals(other) {
@@ -73,7 +73,7 @@ class Edition {
     return new Edition(this.recording, { ...this.corrections, ...changes });
   }
 
-  // A choice is kept even where it agrees with the model, which may choose otherwise at another stop.
+  // A choice is kept even where it agrees with the model, which may choose otherwise at another notch.
   withBreakToggled(word) {
     const breaks = { ...this.corrections.breaks, [word]: !this.opens(word) };
     if (!breaks[word] && this.recording.sentenceOf(word).first !== word) delete breaks[word];

@@ -25,7 +25,7 @@ class Editor {
   }
 
   drawTimeline() {
-    this.timeline.draw(this.edition, this.current, this.player.isPlaying ? this.player.audio.currentTime : null);
+    this.timeline.draw(this.edition, this.current, this.player.isPlaying ? this.player.time : null);
   }
 
   select(word, reveals = false) {
@@ -132,8 +132,8 @@ class Editor {
     (this.text.current.querySelector("button") ?? this.text.current).focus();
   }
 
-  slide(stop) {
-    if (this.edition.recording.stops[stop]) this.apply(this.edition.with({ stop }), null, "slider");
+  slide(notch) {
+    if (this.edition.recording.notches[notch]) this.apply(this.edition.with({ stop: notch }), null, "slider");
   }
 
   travel(direction) {

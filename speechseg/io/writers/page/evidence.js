@@ -2,12 +2,12 @@
 const EVIDENCE_TITLES = { wording: "Wording", topic: "Topic", pauses: "Pauses", f0: "Pitch", intensity: "Loudness" };
 
 function drawEvidence(edition, word) {
-  const { gap, chance } = edition.sentenceOf(word);
-  const reason = edition.fixedBy(word) || (gap === null ? "Your break, inside a sentence" : "");
+  const { isInside, chance, explanation } = edition.sentenceOf(word);
+  const reason = edition.fixedBy(word) || (isInside ? "Your break, inside a sentence" : "");
   const verdict = `${edition.opens(word) ? "A break" : "No break"} before this: chance ${percent(chance)}`;
-  const contributions = reason ? [] : Object.entries(edition.recording.explanation?.contributions ?? {});
+  const contributions = reason ? [] : Object.entries(explanation?.contributions ?? {});
   byId("verdict").textContent = reason || verdict;
-  byId("evidence").replaceChildren(...contributions.map(([kind, shares]) => evidenceRow(kind, shares[gap])));
+  byId("evidence").replaceChildren(...contributions.map(([kind, share]) => evidenceRow(kind, share)));
   byId("evidence-note").hidden = !contributions.length;
 }
 

@@ -11,14 +11,19 @@ function asJson(edition) {
     start,
     end,
     speaker: edition.speaker(first),
-    text: recording.text(first, stop),
-    sentences: sentences.map(({ first, stop, start, end, chanceAfter }) => ({
-      start,
-      end,
-      text: recording.text(first, stop),
-      break_probability: chanceAfter,
-      words: recording.words.slice(first, stop),
-    })),
+    ...checked(recording.text(first, stop)),
+    sentences: sentences.map(({ first, stop, start, end, chanceAfter, explanationAfter }) => {
+      const edits = recording.editsOf(first, stop);
+      return {
+        start,
+        end,
+        ...checked(recording.text(first, stop)),
+        break_probability: chanceAfter,
+        words: recording.words.slice(first, stop),
+        edits: edits.length ? edits : undefined,
+        explanation: explanationAfter,
+      };
+    }),
   }));
   const numbers = [...edition.chapters.map(({ word }) => edition.paragraphNumber(word)), paragraphs.length];
   const chapters = edition.chapters.map(({ title }, at) => ({
@@ -27,9 +32,19 @@ function asJson(edition) {
     start: paragraphs[numbers[at]].start,
     end: paragraphs[numbers[at + 1] - 1].end,
   }));
-  const { format, version, id, language, evidence } = recording.transcript;
+  const { title, chapters: _, paragraphs: __, tracks, ...about } = recording.transcript;
   const optional = { title: corrections.title ?? undefined, chapters: chapters.length ? chapters : undefined };
-  return `${JSON.stringify({ format, version, id, language, evidence, ...optional, paragraphs }, null, 1)}\n`;
+  return `${JSON.stringify({ ...about, ...optional, paragraphs, tracks }, null, 1)}\n`;
+}
+
+// A text with its CRC-32, by which speechseg tells that someone corrected it later.
+function checked(text) {
+  let sum = ~0;
+  for (const byte of new TextEncoder().encode(text)) {
+    sum ^= byte;
+    for (let bit = 0; bit < 8; bit++) sum = (sum >>> 1) ^ (sum & 1 ? 0xedb88320 : 0);
+  }
+  return { text, checksum: (~sum >>> 0).toString(16).padStart(8, "0") };
 }
 
 function download(edition, suffix, type, content) {

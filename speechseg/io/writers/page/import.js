@@ -4,6 +4,7 @@ function fromJson(original, content) {
   const saved = parseRecording(content);
   if (saved.transcript.version > recording.transcript.version) throw new Error("it is from a later speechseg");
   const hasSameWords = saved.words.every(({ text }, word) => text === recording.words[word]?.text);
+  if (hasCorrectedText(saved)) throw new Error("its text was corrected; make a new page of it with speechseg convert");
   if (!hasSameWords || saved.words.length !== recording.words.length) throw new Error("its words are not this page's");
 
   const names = new Map();
@@ -18,14 +19,24 @@ function fromJson(original, content) {
     title: saved.transcript.title ?? null,
   });
 
-  // The slider goes to the stop that leaves the fewest breaks to be the reader's own.
-  const [wanted] = saved.stops;
-  const differences = recording.stops.map((starts) =>
+  // The slider goes to the notch that leaves the fewest breaks to be the reader's own.
+  const [wanted] = saved.notches;
+  const differences = recording.notches.map((starts) =>
     [...new Set([...starts, ...wanted])].filter((word) => starts.has(word) !== wanted.has(word) && !named.fixedBy(word)),
   );
-  const fewest = (best, words, stop) => (words.length < differences[best].length ? stop : best);
-  const stop = differences.reduce(fewest, recording.middleStop);
-  return named.with({ stop, breaks: Object.fromEntries(differences[stop].map((word) => [word, wanted.has(word)])) });
+  const fewest = (best, words, notch) => (words.length < differences[best].length ? notch : best);
+  const notch = differences.reduce(fewest, recording.middleNotch);
+  return named.with({ stop: notch, breaks: Object.fromEntries(differences[notch].map((word) => [word, wanted.has(word)])) });
+}
+
+function hasCorrectedText(saved) {
+  const differs = ({ text }, first, stop) => text !== undefined && text !== saved.text(first, stop);
+  let number = 0;
+  return saved.transcript.paragraphs.some((paragraph) => {
+    const own = saved.sentences.slice(number, (number += paragraph.sentences.length));
+    const inSentence = paragraph.sentences.some((sentence, at) => differs(sentence, own[at].first, own[at].stop));
+    return inSentence || differs(paragraph, own[0]?.first, own.at(-1)?.stop);
+  });
 }
 
 function parseRecording(content) {

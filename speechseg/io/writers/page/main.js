@@ -27,9 +27,9 @@ function start() {
     const isSelecting = !getSelection().isCollapsed && !target.matches("button, a");
     if (action && !isSelecting && (editor.isEditing || action === "play")) editor[action](Number(word));
   };
-  const slider = Object.assign(byId("length"), { max: recording.stops.length - 1 });
+  const slider = Object.assign(byId("length"), { max: recording.notches.length - 1 });
   slider.oninput = () => editor.slide(Number(slider.value));
-  byId("length-control").hidden = recording.stops.length < 2;
+  byId("length-control").hidden = recording.notches.length < 2;
   onFileChosen(byId("json-file"), (file) => editor.openJson(file));
   listenToKeys(editor);
 

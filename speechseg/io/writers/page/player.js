@@ -4,14 +4,19 @@ const MIN_SHARE_OF_DURATION = 0.9;
 
 class Player {
   constructor(audio, recording) {
-    Object.assign(this, { audio, recording, name: "" });
-    onFileChosen(byId("audio-file"), (file) => this.#use(file, file.name));
+    Object.assign(this, { audio, recording, name: "", start: 0 });
+    onFileChosen(byId("audio-file"), (file) => this.#use(file, file.name, 0));
     audio.onerror = () => this.#refuse();
     audio.onloadedmetadata = () => this.#accept();
   }
 
   get hasSound() {
     return this.audio.hasAttribute("src");
+  }
+
+  // On the recording's clock. The page's own sound starts where the transcript does.
+  get time() {
+    return this.start + this.audio.currentTime;
   }
 
   get isPlaying() {
@@ -26,12 +31,12 @@ class Player {
       piece.remove();
       return new Blob([bytes]);
     });
-    if (pieces.length) this.#use(new Blob(pieces, { type: "audio/mpeg" }), "This page's sound");
+    if (pieces.length) this.#use(new Blob(pieces, { type: "audio/mpeg" }), "This page's sound", this.recording.soundStart);
     else byId("audio-choice").hidden = !this.recording.isTimed;
   }
 
   seek({ start }) {
-    if (this.hasSound) this.audio.currentTime = Math.max(0, start - LEAD_IN);
+    if (this.hasSound) this.audio.currentTime = Math.max(0, start - LEAD_IN - this.start);
   }
 
   play() {
@@ -46,7 +51,7 @@ class Player {
 
   // Where two people talk at once, the current sentence stays so until it ends.
   sentenceHeard(sentences, current) {
-    const now = this.audio.currentTime + LEAD_IN + 0.01;
+    const now = this.time + LEAD_IN + 0.01;
     const isHeard = ({ start, end }) => start <= now && now < end;
     if (isHeard(current)) return current;
     const latest = (best, sentence) => (sentence.start <= now && sentence.start > best.start ? sentence : best);
@@ -54,9 +59,9 @@ class Player {
     return heard.start === current.start ? current : heard;
   }
 
-  #use(blob, name) {
+  #use(blob, name, start) {
     URL.revokeObjectURL(this.audio.src);
-    this.name = name;
+    Object.assign(this, { name, start });
     this.audio.src = URL.createObjectURL(blob);
   }
 

@@ -1,27 +1,26 @@
 // What speechseg gave, which never changes. Every place in the page is the number of a word.
 class Recording {
-  constructor({ transcript, explanation, link }) {
-    Object.assign(this, { transcript, explanation, link, words: [], sentences: [] });
+  constructor({ transcript, openings, soundStart, link }) {
+    Object.assign(this, { transcript, soundStart, link, words: [], sentences: [] });
     const paragraphStarts = [];
     for (const { speaker, sentences } of transcript.paragraphs) {
       paragraphStarts.push(this.words.length);
-      for (const { start, end, words, break_probability: chanceAfter } of sentences) {
+      for (const { start, end, words, break_probability: chanceAfter, edits = [], explanation: explanationAfter } of sentences) {
         const first = this.words.length;
         for (const word of words) this.words.push(word);
-        const gap = this.sentences.length - 1;
-        const chance = this.sentences.at(-1)?.chanceAfter ?? 0;
-        this.sentences.push({ first, stop: this.words.length, start, end, speaker, gap, chance, chanceAfter });
+        const before = this.sentences.at(-1);
+        const gapBefore = { isInside: false, chance: before?.chanceAfter ?? 0, explanation: before?.explanationAfter };
+        this.sentences.push({ first, stop: this.words.length, start, end, speaker, edits, ...gapBefore, chanceAfter, explanationAfter });
       }
     }
     this.isTimed = this.sentences[0].start !== null;
     this.duration = this.sentences.reduce((latest, { end }) => Math.max(latest, end), 0);
     this.chapters = (transcript.chapters ?? []).map(({ title, paragraph }) => ({ title, word: paragraphStarts[paragraph] }));
 
-    // The words that open paragraphs at each stop of the slider. The middle stop is the result.
-    const stops = explanation?.openings ?? [[]];
-    this.stops = stops.map((openings) => new Set(openings.map((sentence) => this.sentences[sentence].first)));
-    this.middleStop = Math.floor(stops.length / 2);
-    this.stops[this.middleStop] = new Set(paragraphStarts);
+    // The words that open paragraphs at each notch of the slider. The middle one is the result.
+    this.notches = (openings ?? [[]]).map((firsts) => new Set(firsts.map((sentence) => this.sentences[sentence].first)));
+    this.middleNotch = Math.floor(this.notches.length / 2);
+    this.notches[this.middleNotch] = new Set(paragraphStarts);
   }
 
   sentenceOf(word) {
@@ -36,9 +35,23 @@ class Recording {
   // A part of a sentence. The model has no view of a gap inside one.
   part(first, stop) {
     const whole = this.sentenceOf(first);
-    const opening = first > whole.first && { start: this.#startOf(first, whole), gap: null, chance: 0 };
-    const closing = stop < whole.stop && { end: this.words[stop - 1].end ?? this.#startOf(stop, whole), chanceAfter: 0 };
+    const opening = first > whole.first && { start: this.#startOf(first, whole), isInside: true, chance: 0, explanation: undefined };
+    const end = stop < whole.stop && (this.words[stop - 1].end ?? this.#startOf(stop, whole));
+    const closing = stop < whole.stop && { end, chanceAfter: 0, explanationAfter: undefined };
     return { ...whole, first, stop, ...opening, ...closing };
+  }
+
+  // The edits of a part of a sentence, counted from its first word. One that is cut leaves its original words in front.
+  editsOf(first, stop) {
+    const whole = this.sentenceOf(first);
+    const [from, to] = [first - whole.first, stop - whole.first];
+    const isHere = (edit) => (edit.first < from ? edit.stop > from : edit.first < to || stop === whole.stop);
+    return whole.edits.filter(isHere).map((edit) => ({
+      ...edit,
+      first: Math.max(edit.first, from) - from,
+      stop: Math.min(edit.stop, to) - from,
+      original: edit.first < from ? [] : edit.original,
+    }));
   }
 
   #startOf(word, { first, stop, start, end }) {

@@ -85,16 +85,16 @@ class TextView {
     return make("span", { className: "margin" }, time, anchor);
   }
 
-  #gap(edition, { first, gap, chance }) {
+  #gap(edition, { first, isInside, chance }) {
     const [reason, isEdited] = [edition.fixedBy(first), edition.isEdited(first)];
     const button = this.#control("toggle", first, {
       className: `gap editing${isEdited && !reason ? " edited" : ""}`,
       tabIndex: -1,
       ariaLabel: "Paragraph break",
       ariaPressed: String(edition.opens(first)),
-      title: reason || (gap === null ? "Your break" : `Chance of a break: ${percent(chance)}`),
+      title: reason || (isInside ? "Your break" : `Chance of a break: ${percent(chance)}`),
     });
-    button.dataset.note = reason ? "" : [gap !== null && percent(chance), isEdited && "yours"].filter(Boolean).join(" ");
+    button.dataset.note = reason ? "" : [!isInside && percent(chance), isEdited && "yours"].filter(Boolean).join(" ");
     return button;
   }
 

@@ -24,8 +24,8 @@ class Timeline {
   }
 
   #measure(edition) {
-    const { isTimed, duration, explanation } = edition.recording;
-    Object.assign(this, { edition, isTimed, explanation });
+    const { isTimed, duration, transcript } = edition.recording;
+    Object.assign(this, { edition, isTimed, tracks: transcript.tracks ?? {} });
     // Overlapping speakers can start out of order, and drawing needs an order.
     let latest = 0;
     this.starts = edition.sentences.map(({ start }, index) => (latest = Math.max(latest, isTimed ? start : index)));
@@ -54,7 +54,9 @@ class Timeline {
     const { pen, box, width, height } = this.#cleared(this.near);
     const { edition, starts } = this;
     const { sentences } = edition;
-    const { tracks = {}, pauses = [], track_step: step } = this.explanation ?? {};
+    const { tracks } = this;
+    const { step } = tracks;
+    const pauses = sentences.map(({ explanation }) => explanation?.pause ?? null);
     const x = (at) => (width * (at - this.from)) / this.span;
     const first = Math.max(1, this.#numberAt(this.from));
     const last = Math.min(starts.length - 1, this.#numberAt(this.from + this.span) + 1);
@@ -84,7 +86,7 @@ class Timeline {
     const lanes = [
       tracks.f0 && ["pitch", contour("f0", 20)],
       tracks.intensity && ["loudness", contour("intensity", 50)],
-      pauses.some((pause) => pause !== null) && ["pause, to 2 s", bars("pause", (index) => (pauses[sentences[index].gap] ?? 0) / 2)],
+      pauses.some((pause) => pause !== null) && ["pause, to 2 s", bars("pause", (index) => (pauses[index] ?? 0) / 2)],
       ["chance of a break", bars("break", (index) => sentences[index].chance)],
     ].filter(Boolean);
 
