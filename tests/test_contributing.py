@@ -2,19 +2,24 @@
 
 import re
 
+import typer
+
 import speechseg
-from speechseg import lang
+from speechseg import lang, settings
+from speechseg.api.arguments import SegmenterArguments, WriterArguments
+from speechseg.cli.flags import with_flags
 from speechseg.featurizers import table
 from speechseg.io import readers, writers
 from speechseg.io.reading import read_content
+from speechseg.pipeline.assemble import assemble
 from speechseg.pipeline.runner import Pipeline
 from speechseg.pipeline.stages import SEGMENTING, STAGES
 from speechseg.settings import Options
-from tests.builders import ROOT, said, table_of, untimed
+from tests.builders import ROOT, table_of, untimed
 
 
-def example(title):
-    page, names = (ROOT / "docs/contributing.md").read_text(encoding="utf-8"), {}
+def example(title, known=()):
+    page, names = (ROOT / "docs/contributing.md").read_text(encoding="utf-8"), {**dict(known), "__annotations__": {}}
     exec(re.search(rf"## Add {title}\n.*?```python\n(.*?)```", page, re.DOTALL)[1], names)
     return names
 
@@ -36,8 +41,29 @@ def test_a_feature_group(monkeypatch):
 
 
 def test_a_stage(monkeypatch):
-    monkeypatch.setitem(STAGES, "fillers", example("a stage")["LowerFillers"])
-    assert said(Pipeline.of(Options(), ["fillers", *SEGMENTING])(untimed("So Um we begin."))) == "So um we begin."
+    monkeypatch.setitem(STAGES, "fillers", example("a stage")["DropFillers"])
+    transcript = assemble(Pipeline.of(Options(), ["fillers", *SEGMENTING])(untimed("So um we begin.")))
+    assert transcript.text == "So we begin."
+    assert transcript.sentences[0].edits == (speechseg.Edit(1, 1, (speechseg.Word("um"),), "fillers"),)
+
+
+def test_an_option(monkeypatch):
+    class Wider(Options):
+        __annotations__ = (declared := example("an option", vars(settings)))["__annotations__"]
+        drop_fillers = declared["drop_fillers"]
+
+    for module in ("settings", "cli.flags"):
+        monkeypatch.setattr(f"speechseg.{module}.Options", Wider)
+    app, given = typer.Typer(), []
+    app.command()(with_flags(*settings.arguments_of(Wider))(lambda options: given.append(options.drop_fillers)))
+    app(["--drop-fillers"], standalone_mode=False)
+    assert given == [True]
+
+
+def test_editors_know_every_option():
+    known = {"model", *SegmenterArguments.__annotations__, *WriterArguments.__annotations__}
+    assert known == set(settings.arguments_of(Options))
+    assert set(WriterArguments.__annotations__) == set(settings.WriterOptions.model_fields)
 
 
 def test_a_language(monkeypatch):

@@ -23,7 +23,9 @@ def test_the_whole_public_surface_is_listed():
     flags = {
         flag for command in get_command(app).commands.values() for option in command.params for flag in option.opts
     }
-    assert [flag for flag in flags if flag.startswith("--") and f"`{flag}" not in page("commands.md")] == []
+    assert [
+        flag for flag in flags if flag.startswith("--") and not re.search(f"`{flag}[` ]", page("commands.md"))
+    ] == []
     assert [key for key in all_keys(Recipe) if not re.search(rf"`{re.escape(key)}[`.]", page("recipes.md"))] == []
     assert [name for name in speechseg.__all__ if f"`{name}" not in page("python.md")] == []
 

@@ -15,6 +15,7 @@ Seconds: TypeAlias = float
 Evidence: TypeAlias = Literal["text", "times", "audio"]
 SLIDER_NOTCHES = 11
 """Of the page's slider, from short paragraphs to long. The middle one is the result."""
+_SOUND_MARGIN = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +164,10 @@ class Tracks:
     f0: tuple[float | None, ...]
     intensity: tuple[float | None, ...]
 
+    def within(self, start: Seconds, end: Seconds) -> Tracks:
+        first, stop = int(start / self.step), int(end / self.step)
+        return Tracks(self.step, *((None,) * first + track[first:stop] for track in (self.f0, self.intensity)))
+
 
 @dataclass(frozen=True)
 class Audio:
@@ -214,6 +219,12 @@ class Transcript:
         return "\n\n".join(
             label + paragraph.text for label, paragraph in zip(self.labels, self.paragraphs, strict=True)
         )
+
+
+def sound_span(sentences: Iterable[Sentence]) -> tuple[Seconds, Seconds]:
+    """The stretch of the audio that a result may give away. The rest was not transcribed, perhaps on purpose."""
+    times = [time for sentence in sentences for time in (sentence.start, sentence.end) if time is not None] or [0]
+    return max(0, round(min(times) - _SOUND_MARGIN, 3)), max(times) + _SOUND_MARGIN
 
 
 def as_chapters(titles: Mapping[int, str], paragraphs: tuple[Paragraph, ...]) -> tuple[Chapter, ...]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from speechseg.core.document import Change, Document
 from speechseg.core.layers import present
-from speechseg.core.transcript import Audio, Seconds, Sentence, Transcript, as_chapters
+from speechseg.core.transcript import Audio, Seconds, Sentence, Transcript, as_chapters, sound_span
 from speechseg.errors import SpeechsegError
 from speechseg.featurizers.table import evidence_in
 from speechseg.lang import get_language
@@ -47,7 +47,7 @@ def assemble(document: Document, punctuate: bool = False, title: str | None = No
         tuple(dict.fromkeys(document.warnings)),
         document.model,
         Audio(audio.name, audio.digest, audio) if audio else None,
-        document.tracks,
+        document.tracks and document.tracks.within(*sound_span(sentences)),
         document.input_files,
     )
 

@@ -6,15 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from speechseg.core.layers import present
 from speechseg.models import tags
 from speechseg.models.model import Model
 from speechseg.text.stops import EndJudge, Odds
 
 
+def punctuates(model: Model, language: str) -> bool:
+    return model.manifest.tagger is not None and language in model.manifest.tagger.languages
+
+
 def end_judge(model: Model, language: str) -> EndJudge | None:
     """None where the model has not learnt to punctuate the language. The tagger loads when it is first asked."""
-    if language not in present(model.manifest.tagger).languages:
+    if not punctuates(model, language):
         return None
     return lambda words, first: _odds(model, words, first)
 

@@ -84,7 +84,7 @@ def _on_times(words: Sequence[Word], replaced: Sequence[Word], sentence: Sentenc
     if len(words) == len(replaced):
         pairs = zip(words, replaced, strict=True)
         return [replace(old, text=new.text, space_after=new.space_after) for new, old in pairs]
-    new = [replace(word, speaker=(replaced or sentence.words)[0].speaker) for word in words]
+    new = [replace(word, speaker=(replaced or sentence.words or sentence.original_words)[0].speaker) for word in words]
     if new and replaced:
         new[0] = replace(new[0], start=replaced[0].start)
         new[-1] = replace(new[-1], end=replaced[-1].end)

@@ -93,7 +93,7 @@ def test_timed_formats_refuse_untimed_text(tmp_path):
 
 @given(st.lists(st.text("a1_*`[]()<>&#;!:.-+=~|\\", min_size=1, max_size=6), min_size=1, max_size=6), st.booleans())
 def test_markdown_renders_as_the_text(words, timestamps):
-    markdown = WRITERS["md"].write(transcript_of((None, " ".join(words))), Extras(timestamps))
+    markdown = WRITERS["md"].write(transcript_of((None, " ".join(words))), Extras(timestamps=timestamps))
     rendered = MarkdownIt().enable(["strikethrough", "table"]).render(markdown)
     inner = re.fullmatch(r"<p>([^<]*)</p>\n", rendered)
     assert html.unescape(inner[1]) == "[00:00:01] " * timestamps + " ".join(words)

@@ -31,7 +31,6 @@ from speechseg.io.readers.reader import Reader
 from speechseg.settings import one_line
 from speechseg.text.corrections import ConflictError, corrected
 from speechseg.text.edits import without_emptied
-from speechseg.text.tokens import as_words
 from speechseg.text.word_times import holding
 
 FORMAT = "speechseg-transcript"
@@ -216,18 +215,15 @@ def _correction(passage: _Passage, words: str) -> str | None:
 
 
 def _sentence(stored: _Sentence, speaker: str | None) -> Sentence:
-    own = stored.words or [_Word(text=stored.text or "")]
-    words = tuple(word for one in own for word in _words(one, speaker))
+    words = tuple(word for one in stored.words or [_Word(text=stored.text or "")] for word in _words(one, speaker))
     edits = tuple(
         Edit(edit.first, edit.stop, tuple(word for one in edit.original for word in _words(one, speaker)), edit.source)
         for edit in stored.edits
     )
     edges = [0, *(edge for edit in edits for edge in (edit.first, edit.stop)), len(words)]
-    # Where words were added or removed by hand, the edits no longer say which they are of.
-    has_moved = len(words) != len(own) or (
-        stored.checksum == checksum(stored.text or "") and len(as_words(stored.text or "")) != len(words)
-    )
-    if has_moved or any(later < earlier for earlier, later in pairwise(edges)):
+    # Words that were corrected in place are the user's own from now on.
+    are_as_written = stored.checksum == checksum(join_words(words))
+    if not are_as_written or any(later < earlier for earlier, later in pairwise(edges)):
         edits = ()
     return Sentence(
         words, *holding(words, stored.start, stored.end), stored.break_probability, edits, stored.explanation

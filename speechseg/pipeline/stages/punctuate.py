@@ -5,9 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from speechseg.core.document import Document
-from speechseg.core.layers import present
 from speechseg.lang import get_language
-from speechseg.pipeline.end_judge import end_judge
+from speechseg.pipeline.end_judge import end_judge, punctuates
 from speechseg.pipeline.stage import Stage
 from speechseg.text.punctuation import restore
 from speechseg.text.sentences import find_starts, split_sentences
@@ -25,7 +24,7 @@ class Punctuate(Stage):
 
     def __call__(self, document: Document) -> Document:
         model, language = self.model(document), get_language(document.language)
-        is_learnt = language.code in present(model.manifest.tagger).languages
+        is_learnt = punctuates(model, language.code)
         keep_breaks, judge = self.options.keep_breaks, end_judge(model, language.code)
         document = replace(document, sentence_starts=find_starts(document, keep_breaks, judge))
         sentences = split_sentences(document, keep_breaks)

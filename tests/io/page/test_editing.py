@@ -4,12 +4,12 @@ import docx
 import pytest
 
 import speechseg
-from tests.builders import TALK, TALK_TEXT, load, write
+from tests.builders import ROOT, TALK, TALK_TEXT, load, write
 from tests.io.page.pages import DIALOGUE, PHONE, answer, current, holds, outline, page_of, paragraphs, press, saved
 
 
-def slide(page, stop):
-    page.get_by_role("slider").fill(str(stop))
+def slide(page, notch):
+    page.get_by_role("slider").fill(str(notch))
 
 
 def correct(page):
@@ -63,6 +63,43 @@ def test_saved_json_opens_in_the_page_and_in_the_command_as_it_was(opened, cli, 
 def test_an_unedited_page_saves_the_commands_json(opened, talk_page, tmp_path):
     path = saved(opened(edit=True), "Save JSON", tmp_path)
     assert json.loads(path.read_text()) == json.loads(talk_page.with_suffix(".json").read_text())
+
+
+def test_saved_json_keeps_the_edits_of_a_sentence_that_was_split(opened, cli, tmp_path):
+    page = opened(page_of(cli, tmp_path, "a.txt", "good morning to you all", "--punctuate"), edit=True)
+    press(page, "i", "Tab", "Enter")
+    transcript = speechseg.read(path := saved(page, "Save JSON", tmp_path))
+    assert [paragraph.text for paragraph in transcript.paragraphs] == paragraphs(page)
+    assert len(transcript.paragraphs) == 2
+    assert [word.text for one in transcript.sentences for word in one.original_words] == [
+        "good",
+        "morning",
+        "to",
+        "you",
+        "all",
+    ]
+    page.set_input_files("#json-file", write(tmp_path / "b.json", path.read_text().replace("to you", "to them")))
+    assert holds(page, "message.textContent.includes('its text was corrected')")
+
+
+def test_corrections_and_json_that_release_a261cd4_stored_still_open(opened, tmp_path):
+    stored = ROOT / "tests/io/stored"
+    result, corrections = (
+        stored / "transcript-a261cd4.json",
+        json.loads((stored / "corrections-a261cd4.json").read_text()),
+    )
+    # That release's model gave the same paragraphs at every notch of the slider.
+    data = json.loads(result.read_text())
+    for paragraph in data["paragraphs"]:
+        paragraph["sentences"][-1]["explanation"] = {"notches": list(range(11))}
+    speechseg.save(speechseg.read(write(tmp_path / "a.json", data)), tmp_path / "a.html")
+    page = opened(tmp_path / "a.html", edit=True)
+    page.evaluate("stored => Object.assign(localStorage, stored)", corrections)
+    page.reload()
+    assert (page.inner_text("h1"), paragraphs(page)[0]) == ("On bread", "We start with flour.")
+    page.set_input_files("#json-file", result)
+    assert holds(page, "message.textContent.startsWith('Opened')")
+    assert (page.inner_text("h1"), len(paragraphs(page))) == ("Bread", 3)
 
 
 def test_json_of_another_recording_is_refused(opened, tmp_path):

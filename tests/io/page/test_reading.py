@@ -40,7 +40,19 @@ def test_a_click_plays_its_sentence_and_the_highlight_follows(opened, record):
     page.evaluate("player.addEventListener('play', () => window.playedFrom = player.currentTime)")
     page.locator(".sentence").nth(5).click()
     assert holds(page, "document.querySelectorAll('.sentence')[6].ariaCurrent")
-    assert page.evaluate("playedFrom") == pytest.approx(sentences[5]["start"], abs=0.5)
+    assert page.evaluate("playedFrom") == pytest.approx(sentences[5]["start"] - sentences[0]["start"], abs=0.5)
+
+
+def test_an_excerpt_plays_from_its_own_sound(opened, record, tmp_path):
+    sentences = [sentence for paragraph in record["paragraphs"] for sentence in paragraph["sentences"]][10:14]
+    path = write(tmp_path / "excerpt.json", {**record, "chapters": [], "paragraphs": [{"sentences": sentences}]})
+    speechseg.save(speechseg.read(path, audio=TALK.parent), tmp_path / "excerpt.html")
+    page = opened(tmp_path / "excerpt.html")
+    assert holds(page, "player.duration") == pytest.approx(sentences[-1]["end"] - sentences[0]["start"], abs=1)
+    page.evaluate("player.addEventListener('play', () => window.playedFrom = player.currentTime)")
+    page.locator(".sentence").nth(1).click()
+    assert holds(page, "document.querySelectorAll('.sentence')[2].ariaCurrent")
+    assert page.evaluate("playedFrom") == pytest.approx(sentences[1]["start"] - sentences[0]["start"], abs=0.5)
 
 
 def test_a_wrong_sound_file_gets_a_message_and_another_try(opened, cli, tmp_path):

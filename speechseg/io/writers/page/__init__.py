@@ -13,7 +13,7 @@ from string import Template
 from typing import Any
 
 from speechseg.core.digests import digest
-from speechseg.core.transcript import SLIDER_NOTCHES, Paragraph, Seconds, Sentence, Transcript
+from speechseg.core.transcript import SLIDER_NOTCHES, Paragraph, Seconds, Sentence, Transcript, sound_span
 from speechseg.io.results import lacking_audio
 from speechseg.io.writers import native
 from speechseg.io.writers.blocks import blocks, document_title
@@ -29,12 +29,11 @@ _SCRIPTS = (
 _STYLES = ("reader", "editor")
 # Decoded a piece at a time, which spares a phone's memory.
 _AUDIO_PIECE_BYTES = 3 * 2**18
-_SOUND_MARGIN = 0.3
 _NOT_IN_THE_KEY = {"model", "audio", "warnings", "tracks", "checksum", "edits", "explanation"}
 
 
 def write(transcript: Transcript, extras: Extras) -> str:
-    start, end = _stretch(transcript)
+    start, end = sound_span(transcript.sentences)
     mp3 = _sound(transcript, start, end)
     record, openings = native.record(_published(transcript, start, end)), _openings(transcript)
     data = {
@@ -60,12 +59,6 @@ def write(transcript: Transcript, extras: Extras) -> str:
     )
 
 
-def _stretch(transcript: Transcript) -> tuple[Seconds, Seconds]:
-    """Of the audio, which may hold much that the transcript leaves out."""
-    times = [time for one in transcript.sentences for time in (one.start, one.end) if time is not None] or [0]
-    return max(0, round(min(times) - _SOUND_MARGIN, 3)), max(times) + _SOUND_MARGIN
-
-
 def _sound(transcript: Transcript, start: Seconds, end: Seconds) -> bytes:
     if not (transcript.audio and transcript.audio.source) or transcript.sentences[0].start is None:
         return b""
@@ -80,10 +73,7 @@ def _published(transcript: Transcript, start: Seconds, end: Seconds) -> Transcri
     def published(sentence: Sentence) -> Sentence:
         return replace(sentence, edits=tuple(edit for edit in sentence.edits if edit.source != USER))
 
-    if tracks := transcript.tracks:
-        first, stop = int(start / tracks.step), int(end / tracks.step)
-        f0, intensity = ((None,) * first + track[first:stop] for track in (tracks.f0, tracks.intensity))
-        tracks = replace(tracks, f0=f0, intensity=intensity)
+    tracks = transcript.tracks and transcript.tracks.within(start, end)
     paragraphs = tuple(Paragraph(tuple(map(published, paragraph.sentences))) for paragraph in transcript.paragraphs)
     return replace(transcript, paragraphs=paragraphs, tracks=tracks)
 
