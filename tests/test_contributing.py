@@ -3,6 +3,7 @@
 import re
 
 import typer
+from pydantic import create_model
 
 import speechseg
 from speechseg import lang, settings
@@ -48,14 +49,13 @@ def test_a_stage(monkeypatch):
 
 
 def test_an_option(monkeypatch):
-    class Wider(Options):
-        __annotations__ = (declared := example("an option", vars(settings)))["__annotations__"]
-        drop_fillers = declared["drop_fillers"]
-
+    declared = example("an option", vars(settings))
+    field = (declared["__annotations__"]["drop_fillers"], declared["drop_fillers"])
+    wider = create_model("Wider", __base__=Options, drop_fillers=field)
     for module in ("settings", "cli.flags"):
-        monkeypatch.setattr(f"speechseg.{module}.Options", Wider)
+        monkeypatch.setattr(f"speechseg.{module}.Options", wider)
     app, given = typer.Typer(), []
-    app.command()(with_flags(*settings.arguments_of(Wider))(lambda options: given.append(options.drop_fillers)))
+    app.command()(with_flags(*settings.arguments_of(wider))(lambda options: given.append(options.drop_fillers)))
     app(["--drop-fillers"], standalone_mode=False)
     assert given == [True]
 

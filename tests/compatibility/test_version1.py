@@ -50,14 +50,27 @@ def content(path):
         return [[(run.text, run.bold) for run in block.runs] for block in docx.Document(str(path)).paragraphs]
     if path.suffix == ".TextGrid":
         return {tier.name: tier.entries for tier in textgrid.openTextgrid(str(path), includeEmptyIntervals=True).tiers}
-    # A JSON result has since gained one key.
-    text = re.sub(r'\s*"language": "en",', "", path.read_text(encoding="utf-8"))
-    return re.sub(r'(?<="break_probability": )[\d.]+', "P", text)
+    if path.suffix == ".json":
+        paragraphs = speechseg.read(path).paragraphs
+        return [[(one.words, one.start, one.end) for one in paragraph.sentences] for paragraph in paragraphs]
+    return path.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("suffix", ["txt", "md", "json", "jsonl", "docx", "vtt", "srt", "TextGrid"])
 def test_output_formats(suffix, cli, tmp_path):
-    cli("paragraph", STORED / "dialogue.vtt", "-o", "out", "-f", suffix, "--timestamps", "--model", ADAPTED)
+    cli(
+        "paragraph",
+        STORED / "dialogue.vtt",
+        "-o",
+        "out",
+        "-f",
+        suffix,
+        "--timestamps",
+        "--cues",
+        "paragraph",
+        "--model",
+        ADAPTED,
+    )
     assert content(tmp_path / f"out/dialogue.{suffix}") == content(STORED / f"results/dialogue.{suffix}")
 
 

@@ -159,7 +159,7 @@ def test_a_failed_job_says_so(tmp_path):
         ({"segments": []}, "no words"),
         ("[" * 100_000, "nested too deeply"),
         ({"segments": [{"text": "Late.", "start": 1e6, "end": 1e6 + 1}]}, "limit of 48 hours"),
-        ({"format": "speechseg-transcript", "version": 2}, "Upgrade"),
+        ({"format": "speechseg-transcript", "version": 99}, "Upgrade"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -67,7 +67,7 @@ def read_back(transcript, name, timestamps=False):
     if name == "docx":
         content = WRITERS[name].write(transcript, Extras(timestamps=timestamps))
     else:
-        content = speechseg.render(transcript, name, timestamps=timestamps)
+        content = speechseg.render(transcript, name, timestamps=timestamps, cues="paragraph")
     [document] = as_documents(
         read_content(content.encode() if isinstance(content, str) else content, WRITERS[name].suffix.lower()), "a", "a"
     )

@@ -86,5 +86,5 @@ def test_a_malformed_flag_is_refused(cli, tmp_path, flags):
 
 def test_names_in_saved_json_outlast_the_rttm_beside_it(tmp_path):
     path = recording(tmp_path)
-    speechseg.save(speechseg.paragraph(path, speakers={"SPEAKER_00": "Bo"}), path)
+    path.write_text(speechseg.render(speechseg.paragraph(path, speakers={"SPEAKER_00": "Bo"}), "json"))
     assert speechseg.paragraph(path).paragraphs[0].speaker == "Bo"
