@@ -120,6 +120,13 @@ def _read_outline(outline: Outline, settings: ReadSettings) -> list[RawTranscrip
 def _read_text(text: str, suffix: str, settings: ReadSettings) -> list[RawTranscript]:
     if not text.strip():
         raise FormatError("the file is empty", "Check that the program that made it ran to its end.")
+    # Chat models put what they transcribed in a block of code.
+    if (
+        text.startswith("```")
+        and (whole := text.rstrip()).endswith("\n```")
+        and (inner := whole.partition("\n")[2][:-3]).strip()
+    ):
+        text = inner
     if looks_like_json(text) or (suffix.startswith(".json") and text.lstrip()[0] in "[{"):
         try:
             return read_json(parse_json(text), settings)

@@ -147,6 +147,7 @@ def test_times_in_no_known_unit_are_left_out(scale, tmp_path):
 
 ABOVE = [
     "",
+    "",
     "Bee club\nDate: 3 March\nAttendees: Ann Lee, Bo Diaz\n\n",
     "Summary\nThe two went over the history of the hives.\n\nAction items\nBo: feed the bees\n\nTranscript\n",
     "Attendees\nAnn Lee\nTranscript\nThis editable transcript was computer generated and might contain errors.\n",
@@ -155,6 +156,7 @@ BELOW = [
     "\nMeeting ended after 00:31:02 👋\n",
     "\nAction items\n- Bo: feed the bees before winter.\n",
     "\n---\nTranscribed by Acme Notes\n",
+    "\nDie Transkription wurde nach 00:31:02 beendet\n\nDieser Text kann Fehler enthalten.",
     "Bo Diaz left the meeting\n\n[End of transcript]",
 ]
 
@@ -214,3 +216,17 @@ def test_cues_that_each_end_inside_a_word(tmp_path):
     assert said(read(tmp_path, srt(*cues), "a.srt")) == "".join(cues).strip()
     trimmed = [" Today we look at", "the leaf and", "its green colour", "in spring."]
     assert said(read(tmp_path, srt(*trimmed), "a.srt")) == " ".join(trimmed).strip()
+
+
+def test_captions_of_one_word_hold_no_names(tmp_path):
+    words = ["Paris", "is", "big", "Rome", "is", "old", "Paris", "is", "wet", "Rome", "is", "dry"]
+    assert said(read(tmp_path, srt(*words), "a.srt")) == " ".join(words)
+
+
+def test_someone_who_speaks_once(tmp_path):
+    document = read(tmp_path, laid_out("{name}\n{text}\n\n") + "Cy Young\nMay I come in here?")
+    assert turns(document)[-2:] == ["Bo Diaz", "Cy Young"]
+
+
+def test_a_chat_models_block_of_code(tmp_path):
+    assert said(read(tmp_path, f"```srt\n{srt('Tides rise.')}```\n", "a.srt")) == "Tides rise."

@@ -90,13 +90,14 @@ def test_elans_tiers(tmp_path):
         ('TIER_ID="A-translation" PARENT_REF="A"', ("a00", "Die Flut steigt.")),
         ('TIER_ID="ref@Bo"', (3000, 4000, "talk.001")),
         ('TIER_ID="tx@Bo" PARENT_REF="ref@Bo"', ("a30", "Daily?")),
+        ('TIER_ID="German"', (1000, 2000, "Die Flut steigt."), (6000, 7000, "Ja.")),
         ('TIER_ID="gesture"', (1000, 2000, "points")),
     )
     document = load(write(tmp_path / "a.eaf", content))
     assert said(document) == "Tides rise. Daily? Yes."
     assert times(document) == [(1, 1.4), (1.5, 2), (3, 4), (6, 7)]
     assert turns(document) == ["Ann", "Bo", "Ann"]
-    assert "`gesture`" in document.warning
+    assert "`German`, `gesture`" in document.warning
 
 
 @pytest.mark.parametrize(

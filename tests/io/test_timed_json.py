@@ -356,6 +356,7 @@ WITH_PASSAGES_AND_SPEAKERS = {
         "segments": [{"text": t, "start": s, "end": e, "speaker": w} for w, t, s, e, _ in PASSAGES],
         "ori_dict": {"segments": [{"text": "Um, so " + t, "start": s, "end": e} for _, t, s, e, _ in PASSAGES]},
     },
+    "label": [{"start": s, "end": e, "label": f"SPEAKER_0{w}", "text": t} for w, t, s, e, _ in PASSAGES],
     "capitals": [{"Start": s, "End": e, "Speaker": who, "Content": t} for who, t, s, e, _ in PASSAGES],
     "a range": [{"timestamp": f"{clock(s)} - {clock(e)}", "name": "AB"[w], "text": t} for w, t, s, e, _ in PASSAGES],
     "nested": {

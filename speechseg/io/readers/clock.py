@@ -97,7 +97,7 @@ def unit_of(segments: Sequence[Segment]) -> float | None:
         return None
     unit = next(size for most, size in _UNITS if pace < most or size == 1e-9)
     are_whole = not any((segment.start or 0) % 1 or (segment.end or 0) % 1 for segment in segments)
-    is_clear = (are_whole and words >= _FEW_WORDS) if unit == 1e-2 else (are_whole or words >= _FEW_WORDS)
+    is_clear = (are_whole and words >= 2 * _FEW_WORDS) if unit == 1e-2 else (are_whole or words >= _FEW_WORDS)
     return unit if is_clear else 1.0
 
 

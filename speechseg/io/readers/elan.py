@@ -42,7 +42,7 @@ def read(text: str) -> list[RawTranscript]:
     aligned = [tier for tier in speech if _is(_WORDS, tier)]
     channels, used = [], set()
     for tier in [one for one in speech if one not in aligned] + aligned:
-        if tier in used:
+        if tier in used or any(_annotates(tiers[tier], tiers[other]) for other in speech if other in used):
             continue
         children = [one for one in below[tier.get("TIER_ID")] if not _is(_NOTES, one)]
         written = next((one for one in children if _is(_TEXT, one)), tier) if _is(_NUMBERING, tier) else tier
@@ -52,7 +52,7 @@ def read(text: str) -> list[RawTranscript]:
         channels.append([replace(segment, speaker=_speaker(tier)) for segment in segments])
         used |= {tier, words}
     left = [f"`{tier.get('TIER_ID')}`" for tier in below[None] if tier not in used]
-    warnings = (f"left out the tiers {', '.join(left[:5])}, as they hold no speech",) if left else ()
+    warnings = (f"left out the tiers {', '.join(left[:5])}, as annotation",) if left else ()
     return [RawTranscript(merge_channels(channels) if channels else [], warnings=warnings)]
 
 
@@ -66,6 +66,12 @@ def _speaker(tier: Element) -> str:
     name = tier.get("TIER_ID", "")
     plain = _TEXT.sub("", _WORDS.sub("", name.rpartition("@")[2])).strip(" -_")
     return " ".join((tier.get("PARTICIPANT", "").strip() or plain or name).split())
+
+
+def _annotates(segments: list[Segment], speech: list[Segment]) -> bool:
+    """Two people do not keep starting and stopping together, as a translation and its source do."""
+    spans = {(one.start, one.end) for one in speech}
+    return sum((one.start, one.end) in spans for one in segments) > len(segments) / 2
 
 
 def _letters(segments: list[Segment]) -> str:

@@ -63,7 +63,7 @@ class Tree:
             if called and names.lists("speakers", name):
                 self.names_by_id[str(item.get("id", who))], who = called, called
             elif who is None and entry.is_sure and entry.start is not None:
-                who = item.get("name")
+                who = item.get("name") or (called if re.match("(?i)sp(ea)?k", called or "") else None)
             entry.speaker = None if (label := text_of(who).removesuffix(".0")) in names.NOBODY else label
             entry.channel = text_of(names.first(item, "channel", str | int)) or None
         for key, value in item.items():
@@ -117,7 +117,7 @@ def _row(cells: list[Any]) -> dict[Any, Any]:
 def _flat(item: dict[Any, Any]) -> dict[Any, Any]:
     """With the best alternative and a nested span as its own fields, and with parallel lists as rows."""
     for key, _ in names.keys(item, "best"):
-        best = item[key][0] if isinstance(item[key], list) and item[key] else None
+        best = item[key][0] if isinstance(item[key], list) and item[key] else item[key]
         item = {**(best if isinstance(best, dict) else {}), **item, key: None}
     if (columns := _columns(item)) is not None:
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

@@ -34,7 +34,7 @@ _ROLES = (
     ("speaker", "(?:participant|user|author|person|voice|actor)(?:id|role)?|who|role"),
     ("channel", "channel(?:tag|label|id|index|number)?"),
     ("recording", "audiofilepath|wavname|videoid|key"),
-    ("best", "alternatives|nbest|hypotheses|instances"),
+    ("best", "alternatives|nbest|hypotheses|instances|additions"),
     ("span", "timestamps?|offsets|times?|timing|span|(?:time)?range|interval|tslist"),
 )
 _UNITS = {"ms|msec|millis|milliseconds?": 1e-3, "ticks": 1e-7, "_ns|nanos(?:econds)?": 1e-9, "_s|secs?|seconds": 1.0}
@@ -49,7 +49,7 @@ _OTHER_LISTS = "|results?|data|output|response|channels?|monologues|content|entr
 _LISTS["speech"] = "|".join([_LISTS["words"], _LISTS["passages"], _OTHER_LISTS])
 _PROVISIONAL: dict[str, object] = {"is_final": False, "isFinal": False, "final": False, "IsPartial": True}
 _PROVISIONAL |= {"type": "partial", "message": "AddPartialTranscript", "translation_status": "translation"}
-NOBODY = ("", "?", "UU", "-1")
+NOBODY = ("", "?", "UU", "-1", "nan")
 MACHINE_NAME = re.compile(r"(?:speaker|spk|ch|guest)?[ _-]?\w?\d*|unknown", re.IGNORECASE)
 
 

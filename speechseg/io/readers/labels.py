@@ -15,6 +15,7 @@ from speechseg.io.raw import Segment, speaker_name
 from speechseg.lang.english import ENGLISH
 from speechseg.lang.english.labels import HEADING, ROLE, WITHIN_NAMES
 from speechseg.text.nonspeech import is_spoken
+from speechseg.text.tokens import count_words
 
 _NUMBERED = r"(?i:speaker|spk)[ _]?(?:\d{1,3}|[A-Z?])"
 _LABEL = re.compile(
@@ -35,7 +36,9 @@ _LOOSE_LABELS = tuple(
         rf"(?P<name>{_NUMBERED})(?:\s+(?![a-z])|(?<=_\d\d)\s+|(?<=_\d)\s+)",
     )
 )
-_STANZA = re.compile(r"(?i:verse|chorus|bridge|intro|outro|refrain|yes|yeah|no|ok|okay|right|well|hello|hi|thanks)\b.*")
+_NO_NAME = re.compile(
+    r"(?i:verse|chorus|bridge|intro|outro|refrain|yes|yeah|no|ok|okay|right|well|hello|hi|thanks)\b.*"
+)
 _MAX_TITLE_LINES = 4
 _NAME_WORD = r"[\p{Lu}\p{Lo}\d][\w\p{M}.'’/#-]*"
 _NAME = regex.compile(
@@ -192,35 +195,36 @@ def _without_colons(segments: Sequence[Segment]) -> _Labels:
     for pattern in _LOOSE_LABELS:
         if not any(pattern.match(segment.text) for segment in segments[:_MAX_TITLE_LINES]):
             continue
-        matches = {index: match for index, one in enumerate(segments) if (match := pattern.match(one.text))}
-        names = {index: " ".join(match["name"].split()) for index, match in matches.items()}
-        counts = Counter(names.values())
-        labels = {
-            index: _Label(name, matches[index].end(), False)
-            for index, name in names.items()
-            if ROLE.fullmatch(name)
-            or re.fullmatch(_NUMBERED, name)
-            or (is_name(name) and _is_person(name, counts[name]))
+        found = {
+            index: _Label(name, match.end(), False)
+            for index, segment in enumerate(segments)
+            if (match := pattern.match(segment.text)) and _is_person(name := " ".join(match["name"].split()))
         }
-        turns = [name for name, _ in groupby(label.name for label in labels.values())]
-        has_speech = all(segments[at].text[label.end :].strip() or at + 1 not in labels for at, label in labels.items())
-        come_back = len(set(turns)) < len(turns) or all(re.fullmatch(_NUMBERED, name) for name in turns)
-        if (
-            len(set(turns)) > 1
-            and come_back
-            and has_speech
-            and min(labels) < _MAX_TITLE_LINES
-            and len(labels) >= len(segments) / 10
-        ):
+        counts = Counter(label.name for label in found.values())
+        # One word, once, may be a heading or an exclamation.
+        labels = {index: one for index, one in found.items() if counts[one.name] > 1 or not one.name.isalpha()}
+        if labels and min(labels) < _MAX_TITLE_LINES and _is_dialogue(labels, segments):
             return labels
     return {}
 
 
-def _is_person(name: str, count: int) -> bool:
+def _is_person(name: str) -> bool:
     """And not "[Music]", nor a caption of one word, such as "Okay."."""
-    if not is_spoken(f"({name})") or name[-1] in ".,":
+    if ROLE.fullmatch(name) or re.fullmatch(_NUMBERED, name):
+        return True
+    if name[-1:] in ".," or name.lower() in ENGLISH.stop_words or _NO_NAME.fullmatch(name):
         return False
-    return count > 1 and (name[0].isupper() or name[-1].isdigit()) and not _STANZA.fullmatch(name)
+    return is_name(name) and is_spoken(f"({name})") and (name[0].isupper() or name[-1].isdigit())
+
+
+def _is_dialogue(labels: _Labels, segments: Sequence[Segment]) -> bool:
+    turns = [name for name, _ in groupby(label.name for label in labels.values())]
+    said = [one.text[labels[at].end :] if at in labels else one.text for at, one in enumerate(segments)]
+    has_speech = all(said[at].strip() or at + 1 not in labels for at in labels)
+    # Captions of one word each are no turns.
+    has_speech &= count_words(" ".join(said).split()) >= 1.5 * sum(map(bool, said))
+    come_back = len(set(turns)) <= 0.75 * len(turns) or all(re.fullmatch(_NUMBERED, name) for name in turns)
+    return len(set(turns)) > 1 and come_back and has_speech and len(labels) >= len(segments) / 10
 
 
 def _labels_within_line(names: set[str]) -> re.Pattern[str] | None:

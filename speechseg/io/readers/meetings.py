@@ -34,6 +34,7 @@ _CLOSING = re.compile(
     r"\W{0,6}(?:(?:meeting|transcription|recording|session|call) (?:ended|stopped) (?:after|at) [\d:]+(?: ?[ap]m)?\W*"
     r"|this (?:\w+ ){0,2}transcript(?:ion)? (?:was|is|has been) (?:[\w-]+ ){0,2}[\w-]*(?:generated|created|produced).*"
     r"|(?:transcri(?:bed|pt|ption)(?: \w+)?|(?:auto-?)?generated|powered|created) (?:by|with) \S+(?: \S+){0,4}"
+    r"|(?=.*(?:trans[ck]ri|trascri|文字起こし))[^:]{1,60} \d\d:\d\d:\d\d[^:]{0,30}"
     r"|ai-generated content may be incorrect\W*|end of (?:the )?(?:transcript|recording|audio|file)\W*)",
     re.IGNORECASE,
 )
@@ -115,7 +116,7 @@ def _closing(lines: Sequence[str], filled: Sequence[int], turns: Sequence[int]) 
             if not any(stamp_of(lines[turn]) if is_timed else lines[turn][0].isalpha() for turn in later):
                 return place
         if _CLOSING.fullmatch(line) and not later and len(filled) - rank <= _NEAR:
-            is_plain = line[0].isupper() and (is_set_off or "transcri" in line.lower())
+            is_plain = not line[0].islower() and (is_set_off or "transcri" in line.lower())
             if is_plain or not line[0].isalpha():
                 return place
     return len(lines)

@@ -19,7 +19,7 @@ _MIN_SPACED_PIECES = 0.15
 _MIN_SPACED_PHRASES = 0.5
 _MAX_WHOLE_OPENINGS = 0.34
 _TOUCHING_SECONDS = 0.3
-_CLOSING_MARKS = re.compile(r"\s*[.,?!;:%…)\]}”»。、，？！：；）」』،؟؛।]+\s*")
+_CLOSING_MARKS = re.compile(r"\s*[.,?!;:%…)\]}”»。、，？！：；）」』،؟؛।]+\s*|['’](?:[stdm]|re|ve|ll)[.,?!]?")
 _OPENING_MARKS = re.compile(r"\s*[¿¡(\[“«„（「『]+")
 
 
