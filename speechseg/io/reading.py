@@ -103,7 +103,10 @@ def read_json(data: Any, settings: ReadSettings = AS_WRITTEN) -> list[RawTranscr
         name = reader.name
         if reader is corpus.READER:
             # Its fields are speechseg's own, and its text is kept as its makers wrote it.
-            return corpus.read(data, settings.keep_marks)
+            raws = corpus.read(data, settings.keep_marks)
+            for raw in raws:
+                check_text(" ".join(segment.text for segment in raw.segments), "")
+            return raws
         raws = reader.read(data)
     except _WRONG_SHAPE as error:
         fault = f"an entry lacks {error}" if isinstance(error, KeyError) else "an entry has the wrong shape"

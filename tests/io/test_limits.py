@@ -9,7 +9,7 @@ import pytest
 from speechseg import SpeechsegError
 from speechseg.io import oversize
 from speechseg.io.objects import documents_from_text
-from speechseg.io.reading import read_content
+from speechseg.io.reading import read_content, read_json
 from tests.builders import load, srt, write
 
 
@@ -24,6 +24,12 @@ def test_prose_is_counted_before_it_is_parsed(unit, encoding, low_limit, monkeyp
     monkeypatch.setattr("speechseg.io.readers.plain.read", None)
     with pytest.raises(SpeechsegError, match="limit of 100,000 words"):
         read_content((unit * 40_000).encode(encoding))
+
+
+def test_a_long_list_is_counted_before_its_entries_are_read(low_limit, monkeypatch):
+    monkeypatch.setattr("speechseg.io.readers.entries._flat", None)
+    with pytest.raises(SpeechsegError, match="limit of 100,000 words"):
+        read_json([{"word": "tide"}] * 100_001)
 
 
 def test_a_stream_is_not_read_past_the_size_limit(monkeypatch):

@@ -7,6 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from speechseg.core import limits
 from speechseg.io.raw import Segment, text_of
 from speechseg.io.readers import field_names as names
 from speechseg.io.readers.clock import stated_seconds, unit_of
@@ -46,6 +47,9 @@ class Tree:
         if isinstance(value, dict) and not all(str(key).isdigit() for key in value):
             return self._entry(value, name, is_listed=False)
         items = value.values() if isinstance(value, dict) else value
+        if len(items) > limits.MAX_WORDS:
+            texts = (names.first(item, "text") or "" for item in items if isinstance(item, dict))
+            limits.check_words("", sum(text.strip()[:1].isalnum() for text in texts))
         return [entry for item in items if isinstance(item, dict | list) for entry in self._entry(item, name)]
 
     def _entry(self, given: Any, name: str, is_listed: bool = True) -> list[Entry]:
