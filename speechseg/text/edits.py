@@ -8,6 +8,7 @@ from dataclasses import replace
 from speechseg.core.document import Change
 from speechseg.core.transcript import Edit, Paragraph, Sentence, Word
 from speechseg.text.tokens import as_words
+from speechseg.text.word_times import holding
 
 USER, PUNCTUATION = "user", "punctuation"
 
@@ -23,7 +24,12 @@ def edited(sentence: Sentence, first: int, stop: int, words: Sequence[Word], sou
     growth = len(new) - (stop - first)
     # What the user took out must stay known as theirs, since the page leaves it out.
     edit = Edit(opens, closes + growth, original, USER if any(one.source == USER for one in inside) else source)
-    return replace(sentence, words=(*own[:first], *new, *own[stop:]), edits=(*before, edit, *_moved(after, growth)))
+    result = (*own[:first], *new, *own[stop:])
+    # Words that are cut from either end take their time with them.
+    start = result[0].start if result and not new and first == 0 else None
+    end = result[-1].end if result and not new and stop == len(own) else None
+    start, end = holding(result, sentence.start if start is None else start, sentence.end if end is None else end)
+    return replace(sentence, words=result, start=start, end=end, edits=(*before, edit, *_moved(after, growth)))
 
 
 def with_changes(sentence: Sentence, changes: Iterable[Change], offset: int) -> Sentence:

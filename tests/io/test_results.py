@@ -115,6 +115,15 @@ def test_words_that_stay_keep_their_own_times(old, new, expected, tmp_path):
     assert starts(transcript.sentences[1]) == expected
 
 
+def test_words_that_are_cut_from_a_sentences_end_take_their_time_with_them(tmp_path):
+    def change(paragraphs):
+        retype(paragraphs[0], "The dose is ", "")
+        retype(paragraphs[0], " is near.", "")
+
+    paragraph = speechseg.read(corrected(tmp_path, change)).paragraphs[0]
+    assert (paragraph.start, paragraph.end) == (3, 10.5)
+
+
 def test_corrections_at_two_levels_are_joined_unless_they_clash(tmp_path):
     def change(old, new):
         return lambda ps: (retype(ps[0], "50", "15"), retype(ps[0]["sentences"][0], old, new))
@@ -227,4 +236,4 @@ def test_a_program_that_saves_beside_its_input_can_run_again_until_the_file_is_e
 def test_the_page_leaves_out_what_the_user_removed(tmp_path):
     transcript = speechseg.read(corrected(tmp_path, lambda paragraphs: retype(paragraphs[0], " milligrams", "")))
     assert "milligrams" in speechseg.render(transcript, "json")
-    assert "milligrams" not in speechseg.render(transcript, "html")
+    assert "milligrams" not in speechseg.render(replace(transcript, warnings=("milligrams repeats",)), "html")

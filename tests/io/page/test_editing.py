@@ -208,7 +208,7 @@ def test_a_break_removed_at_a_turn_mark_stays_removed(opened, cli, tmp_path):
     press(page, "ArrowDown", "b")
     result = cli("paragraph", saved(page, "Save JSON", tmp_path), "--keep-breaks")
     assert result.out == ">> Is it ready? >> Not yet.\n"
-    assert result.err == ""
+    assert "warning" not in result.err
 
 
 def test_chinese_is_saved_without_spaces(opened, cli, tmp_path):

@@ -68,14 +68,14 @@ def _sound(transcript: Transcript, start: Seconds, end: Seconds) -> bytes:
 
 
 def _published(transcript: Transcript, start: Seconds, end: Seconds) -> Transcript:
-    """Without the words that the user corrected or removed, or the voice outside the transcript's stretch."""
+    """Without the words that the user removed, the warnings that may quote them, or the voice outside the stretch."""
 
     def published(sentence: Sentence) -> Sentence:
         return replace(sentence, edits=tuple(edit for edit in sentence.edits if edit.source != USER))
 
     tracks = transcript.tracks and transcript.tracks.within(start, end)
     paragraphs = tuple(Paragraph(tuple(map(published, paragraph.sentences))) for paragraph in transcript.paragraphs)
-    return replace(transcript, paragraphs=paragraphs, tracks=tracks)
+    return replace(transcript, paragraphs=paragraphs, tracks=tracks, warnings=())
 
 
 def _openings(transcript: Transcript) -> list[list[int]] | None:
