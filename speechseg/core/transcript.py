@@ -166,7 +166,9 @@ class Tracks:
 
     def within(self, start: Seconds, end: Seconds) -> Tracks:
         first, stop = int(start / self.step), int(end / self.step)
-        return Tracks(self.step, *((None,) * first + track[first:stop] for track in (self.f0, self.intensity)))
+        return Tracks(
+            self.step, *((None,) * min(first, len(track)) + track[first:stop] for track in (self.f0, self.intensity))
+        )
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,12 @@ class _Audio(_Stored):
     digest: str
 
 
+class _Tracks(_Stored):
+    step: float = Field(ge=0.001)
+    f0: tuple[float | None, ...]
+    intensity: tuple[float | None, ...]
+
+
 class _Transcript(_Stored):
     id: str = "transcript"
     language: str = "en"
@@ -102,7 +108,7 @@ class _Transcript(_Stored):
     warnings: tuple[str, ...]
     audio: _Audio | None
     paragraphs: list[_Paragraph]
-    tracks: Tracks | None = None
+    tracks: _Tracks | None = None
 
 
 def checksum(text: str) -> str:
@@ -165,7 +171,7 @@ def as_transcript(data: dict[str, Any], doubts: list[str] | None = None) -> Tran
         stored.warnings,
         stored.model,
         Audio(stored.audio.name, stored.audio.digest) if stored.audio else None,
-        stored.tracks,
+        Tracks(**dict(stored.tracks)) if stored.tracks else None,
     )
 
 
