@@ -11,7 +11,7 @@ retrieval:
   mean_tokens: 250
   embedder: sentence-transformers/all-MiniLM-L6-v2
 llm:
-  url: null  # Any OpenAI-compatible server. A key comes from OPENAI_API_KEY.
+  url: null  # Any OpenAI-compatible server. A key comes from SPEECHSEG_LLM_KEY, or for OpenAI from OPENAI_API_KEY.
   model: null
   timeout: 120
   max_calls: 5000

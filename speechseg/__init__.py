@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from speechseg.core import telemetry  # noqa: F401
 from speechseg.core.transcript import Chapter, Chunk, Edit, ModelInfo, Paragraph, Sentence, Transcript, Word
 from speechseg.errors import SpeechsegError, SpeechsegWarning
 from speechseg.version import __version__

@@ -126,7 +126,7 @@ class LlmSettings(Settings):
     def _holds_no_key(cls, url: Any) -> Any:
         """The address is written to messages and resolved recipes, so this error does not repeat it."""
         if isinstance(url, str) and ("@" in url or "?" in url):
-            cure = "Give the plain address, and put the key in the environment variable OPENAI_API_KEY."
+            cure = "Give the plain address, and put the key in SPEECHSEG_LLM_KEY (for OpenAI, in OPENAI_API_KEY)."
             raise SpeechsegError("llm", "its address has a password or a query in it", cure)
         return url
 

@@ -4,7 +4,7 @@ import sys
 
 # The assertion comes first, so that a fault here sends nothing either.
 PROGRAM = """
-import os, speechseg.core.telemetry
+import os, speechseg
 assert os.environ["ORT_DISABLE_TELEMETRY"] == os.environ["HF_HUB_DISABLE_TELEMETRY"] == "1"
 import onnxruntime.datasets
 onnxruntime.InferenceSession(onnxruntime.datasets.get_example("sigmoid.onnx"))

@@ -24,9 +24,11 @@ F0 is in semitones and intensity in dB from the mean of that speaker in that rec
 
 A silence in the audio counts as the pause of one gap at most. A hole is a stretch without sound in which the transcript
 has words. F0 and intensity are missing in a hole, and a pause there comes from the transcript's times or is missing.
+The run warns of each recording that has one.
 
 A reference break may lie inside one of speechseg's sentences. The table moves it to the nearest sentence end, and sets
-`reference_moved`. `speechseg report` leaves such gaps of a stored table out.
+`reference_moved`. `speechseg report` leaves such gaps of a stored table out. Given the recordings, it ends a sentence
+at the break, after the model has run.
 
 A Parquet file keeps the units and its format version in `DataFrame.attrs`. A CSV file has a last column
 `format_version`, and text that begins with `=`, `+`, `-` or `@` has an apostrophe put before it, so that no

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from speechseg.audio.whisper_models import model_identity
 from speechseg.batch.config import JobConfig, JobResult, Result, Value
 from speechseg.batch.jobs import Job, read_transcripts, with_audio
 from speechseg.batch.notes import licence_note
@@ -65,4 +66,5 @@ def _identity(pipeline: Pipeline) -> object:
         [__version__, _READ_VERSION, [[stage.name, stage.version] for stage in pipeline.stages]],
         resources.options.model_dump(exclude={"model"}),
         [model.identity for model in resources.models.candidates],
+        model_identity(pipeline.options.asr_model),
     ]

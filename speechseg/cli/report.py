@@ -12,7 +12,8 @@ from speechseg.cli.common import Setup
 from speechseg.cli.terminal import say
 from speechseg.errors import SpeechsegError, import_extra
 from speechseg.evaluation.report.findings import Findings
-from speechseg.evaluation.scoring import score_rows, table_and_counts
+from speechseg.evaluation.report.rows import rows_and_counts
+from speechseg.evaluation.scoring import score_rows
 from speechseg.featurizers.export import read_table
 from speechseg.io.output_folder import OutputFolder
 from speechseg.pipeline.runner import Pipeline
@@ -34,7 +35,7 @@ def write_report(inputs: list[Path], out: Path, setup: Setup, force: bool) -> bo
 
     tables = list(map(read_table, stored))
     counts = [own for table in tables for own in score_rows(table)]
-    config = JobConfig(Pipeline.of(setup.options, wanted=TABLE_LAYERS), table_and_counts, cache=setup.cache)
+    config = JobConfig(Pipeline.of(setup.options, wanted=TABLE_LAYERS), rows_and_counts, cache=setup.cache)
     for table, scored in setup.batch.values(jobs, config, "report") if jobs else ():
         tables.append(table)
         counts += [scored] if scored else []

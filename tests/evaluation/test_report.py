@@ -114,3 +114,10 @@ def test_a_reference_break_inside_a_sentence_ends_it_without_being_evidence():
     assert findings.omission is None
     assert findings.outcomes[1] == "inside one of its sentences"
     assert 1 not in findings.surest_errors().index
+
+
+def test_the_command_studies_every_reference_break_where_it_is(cli, tmp_path):
+    write(tmp_path / "a.txt", "We came. We saw it all,\n\nand then we left. It rained.\n\nIt stopped. We went on.")
+    assert "leaves out" not in cli("report", "a.txt").err
+    page = (tmp_path / "report/report.html").read_text()
+    assert "Gaps between sentences: 5.\nThe 2 breaks" in page

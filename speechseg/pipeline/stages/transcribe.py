@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from speechseg.audio.whisper_models import model_identity
 from speechseg.core.document import Document
 from speechseg.core.threads import thread_count
 from speechseg.errors import SpeechsegError
@@ -25,7 +26,7 @@ class Transcribe(Stage):
         return not document.words
 
     def config(self) -> object:
-        return [self.options.asr_model, self.options.language]
+        return [model_identity(self.options.asr_model), self.options.language]
 
     def __call__(self, document: Document) -> Document:
         from speechseg.audio.transcription import recognise

@@ -1,0 +1,38 @@
+"""With a stand-in for Whisper, which says whatever its model folder holds."""
+
+import os
+from pathlib import Path
+
+import pytest
+import soundfile
+
+from tests.builders import voice, write
+
+
+@pytest.fixture
+def calls(monkeypatch, tmp_path):
+    def recognise(audio, model, *_):
+        made.append(text := Path(model, "model.bin").read_text())
+        yield {"text": text, "words": [{"word": text, "start": 0.1, "end": 0.9}]}
+
+    made = []
+    monkeypatch.setattr("speechseg.audio.transcription.recognise", recognise)
+    monkeypatch.setenv("SPEECHSEG_CACHE", str(tmp_path / "cache"))
+    soundfile.write(tmp_path / "a.wav", voice(150, 1), 16000)
+    return made
+
+
+def test_a_replaced_model_gives_its_own_words(cli, calls, tmp_path):
+    for words in ("Before.", "Before.", "After."):
+        write(tmp_path / "model/model.bin", words)
+        cli("paragraph", "a.wav", "--asr-model", "model", "-o", "out")
+        assert (tmp_path / "out/a.txt").read_text().strip() == words
+    assert calls == ["Before.", "After."]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="file modes are POSIX's")
+def test_only_their_owner_can_read_recognised_words(cli, calls, tmp_path):
+    write(tmp_path / "model/model.bin", "Private.")
+    (folder := tmp_path / "cache/transcribe").mkdir(0o755, parents=True)
+    cli("paragraph", "a.wav", "--asr-model", "model")
+    assert [path.stat().st_mode & 0o777 for path in (folder, *folder.iterdir())] == [0o700, 0o600]
