@@ -2,13 +2,16 @@
 
 import json
 import random
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from speechseg import SpeechsegError
 from speechseg.io.discovery import AUDIO_SUFFIXES, find_recordings
-from speechseg.io.loading import load_documents
+from speechseg.io.loading import as_documents, load_documents
+from speechseg.io.raw import naming
+from speechseg.io.reading import ReadSettings, read_content
 from speechseg.text.sentences import split_sentences
 from tests.builders import ROOT, write
 from tests.io.test_json_readers import LAYOUTS
@@ -37,6 +40,13 @@ NOISE = [b"", b"\x00", b"\xff", b'"', b"-", b"9" * 30, b"\n", b"\n\n", b"<", b"{
 ODD_VALUES = [None, [], {}, "", "x", -1, 1e300, 10**400, True, [[]], [None], {"text": {}}, float("nan"), "\ud800"]
 
 
+def assert_is_whole(document):
+    edges = split_sentences(document).offsets
+    assert edges[0] == 0
+    assert edges[-1] == len(document.words)
+    assert all(word.text.encode().split() == [word.text.encode()] for word in document.words)
+
+
 def is_read(path):
     """False if it is refused. Any other fault fails the test."""
     try:
@@ -44,10 +54,7 @@ def is_read(path):
     except SpeechsegError:
         return False
     for document in documents:
-        edges = split_sentences(document).offsets
-        assert edges[0] == 0
-        assert edges[-1] == len(document.words)
-        assert all(word.text.encode().split() == [word.text.encode()] for word in document.words)
+        assert_is_whole(document)
     return bool(documents)
 
 
@@ -76,9 +83,11 @@ def with_each_value_replaced(value, odd):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_json_of_the_wrong_shape(layout, tmp_path):
     assert is_read(write(tmp_path / "a.json", LAYOUTS[layout]))
-    for odd in ODD_VALUES:
-        for changed in with_each_value_replaced(LAYOUTS[layout], odd):
-            is_read(write(tmp_path / "a.json", json.dumps(changed)))
+    mangled = {json.dumps(one) for odd in ODD_VALUES for one in with_each_value_replaced(LAYOUTS[layout], odd)}
+    for content in sorted(mangled):
+        with suppress(SpeechsegError), naming("a"):
+            for document in as_documents(read_content(content.encode(), ".json", ReadSettings("utf-8")), "a", "a"):
+                assert_is_whole(document)
 
 
 @pytest.mark.parametrize("filler", ["<", "<v ", "{\\", '"', " ", "1", "0:", "A ", "(", "&", "\\", ";", "{ ", "A."])
