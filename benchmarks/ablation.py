@@ -78,7 +78,7 @@ def print_row(title: str, columns: Columns, baseline: Columns | None = None, mor
 
 def groups(corpora: FusionCorpora, recipe: Recipe) -> None:
     def columns(network: Ensemble) -> Columns:
-        fit = ProsodyFit(network, spoken(corpora), recipe.train.fusion.audio_penalty)
+        fit = ProsodyFit(network, spoken(corpora), recipe.train.fusion.audio_penalty, corpora.timed_text)
         heard = fit.posteriors(fit.held_out_weights(network.inputs.prosody))
         dev = {name: all_counts(*case, decoding) for name, case in dev_cases(corpora.dev, network).items()}
         return dev | audio_columns(corpora, heard, decoding)
@@ -104,7 +104,9 @@ def prosody(corpora: FusionCorpora, recipe: Recipe) -> None:
         names = [f"composite:{terms.format(contour)}" for contour in contours]
         candidates[f"{' and '.join(contours)}: {title}"] = [*network.inputs.prosody, *names]
     every_name = dict.fromkeys(name for names in candidates.values() for name in names)
-    fit = ProsodyFit(with_prosody(network, list(every_name)), spoken(corpora), recipe.train.fusion.audio_penalty)
+    fit = ProsodyFit(
+        with_prosody(network, list(every_name)), spoken(corpora), recipe.train.fusion.audio_penalty, corpora.timed_text
+    )
 
     def print_weights(title: str, weights: Mapping[int, torch.Tensor], baseline: Columns | None) -> Columns:
         columns = audio_columns(corpora, fit.posteriors(weights), decoding)

@@ -12,6 +12,7 @@ train:
   name: english
   languages: [en]
   licence: non-commercial use only
+  commercial_use: false
   device: auto
   text:
     - {name: ted, share: 0.66, tagger_share: 0.86, set_aside: 0.15, leave_out: iwslt2011/leave_out.txt}

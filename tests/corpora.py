@@ -2,10 +2,11 @@
 
 import json
 import random
+import re
 
-from speechseg.models.registry import BUNDLED
-from tests.builders import write
+from tests.builders import ROOT, write
 
+SMALL_VOCABULARY = ROOT / "tests/compatibility/version1/adapted-model/tokenizer.json"
 WORDS = ["tides", "rise", "fall", "moon", "pulls", "water", "slowly", "bread"]
 
 
@@ -43,12 +44,27 @@ def tiny_encoder(folder, kind):
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
     sizes |= {"attention_window": 16} if kind == "longformer" else {}
+    if kind == "modernbert":
+        # Weights this large make attention, and so the places of tokens, matter.
+        sizes |= {"num_hidden_layers": 4, "local_attention": 8, "initializer_range": 0.25}
+        sizes |= {"bos_token_id": 2, "cls_token_id": 2, "eos_token_id": 3, "sep_token_id": 3}
     config = transformers.AutoConfig.for_model(
-        kind, vocab_size=30522, max_position_embeddings=80, pad_token_id=0, **sizes
+        kind, vocab_size=300, max_position_embeddings=80, pad_token_id=0, **sizes
     )
     transformers.AutoModel.from_config(config).save_pretrained(folder)
-    special = {"cls_token": "[CLS]", "sep_token": "[SEP]", "pad_token": "[PAD]"}
-    transformers.PreTrainedTokenizerFast(
-        tokenizer_file=str(BUNDLED["english"] / "tokenizer.json"), **special
-    ).save_pretrained(folder)
+    special = {"cls_token": "[CLS]", "sep_token": "[SEP]", "pad_token": "[PAD]", "mask_token": "[MASK]"}
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=str(SMALL_VOCABULARY), **special)
+    tokenizer.add_tokens(WORDS)
+    tokenizer.save_pretrained(folder)
     return folder
+
+
+def tiny_backbone(folder):
+    """Its pretrained model is left in folder/pretrained."""
+    from speechseg.training.examples import LabelledText
+    from speechseg.training.modernbert.making import make_backbone
+
+    draw = random.Random(0)
+    sentences = re.findall(r"\w[^.]*\.", " ".join(text for _ in range(4) for text in paragraphs(draw)))
+    texts = [LabelledText(sentences, [False] * len(sentences))]
+    return make_backbone(str(tiny_encoder(folder / "pretrained", "modernbert")), 4, [texts], folder)

@@ -9,7 +9,7 @@ from speechseg.text.stops import has_final_mark
 def licence_note(document: Document) -> str | None:
     if (model := document.model) is None or model.commercial_use:
         return None
-    return f"The model '{model.name}' does not allow commercial use. The model 'open' does."
+    return f"The model '{model.name}' does not allow commercial use. The default models do."
 
 
 def punctuation_note(document: Document) -> str | None:

@@ -85,6 +85,8 @@ class Document:
     """The recording's own. `language` is another where the model does not know this one."""
     punctuated: tuple[str, ...] | None = None
     """Each word with its restored marks and capitals, as the models read it."""
+    end_doubts: tuple[float, ...] | None = None
+    """For each word that was given a final mark, the probability that no sentence ends there; for the rest, 0."""
     changes: tuple[Change, ...] = ()
     """What the result's edits are made from, as `words` stay the user's. Of two that overlap, the later holds."""
     sentence_starts: tuple[int, ...] | None = None

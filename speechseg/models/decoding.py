@@ -22,8 +22,9 @@ from speechseg.settings import BreakSettings
 _LOGIT_SHIFT = {"short": 0.7, "medium": 0.0, "long": -0.7}
 _WALL_OF_TEXT = {"short": 150, "medium": 250, "long": 400}
 _PRIOR_GAPS = 10
+_SURE_END = 0.1
 _KEPT_PARAGRAPH_WORDS = 150
-# Each of these outweighs everything before it.
+# Penalties, each far larger than the one before: a limit is broken only to keep a later one.
 _PAST_THE_WALL, _TOO_FEW_SENTENCES, _PAST_MAX_WORDS = 1e2, 1e5, 1e8
 
 
@@ -35,6 +36,8 @@ class Constraints:
     must_break: Sequence[bool]
     are_breaks_kept: bool = False
     """Whether the forced breaks are an author's."""
+    end_doubts: Floats | None = None
+    """Where the tagger ended the sentence, the probability that it is wrong."""
 
 
 def choose_breaks(
@@ -48,6 +51,8 @@ def choose_breaks(
     word_counts, is_forced = constraints.word_counts, np.array(constraints.must_break[:-1], dtype=bool)
     if settings.threshold is None:
         gains = _gains(posteriors, is_forced, decoding, _LOGIT_SHIFT[settings.length] + shorter)
+        if constraints.end_doubts is not None:
+            gains -= decoding.doubt_cost * np.maximum(constraints.end_doubts[:-1, None] - _SURE_END, 0)
     else:
         gains = np.repeat(posteriors.gaps[:, None] - _shifted(settings.threshold, -shorter), RUN, axis=1)
     paragraph_starts = []
@@ -73,8 +78,6 @@ def _max_words(settings: BreakSettings) -> int:
 
 def _gains(posteriors: BoundaryPosteriors, is_forced: Flags, decoding: Decoding, shorter: float) -> Floats:
     """For each gap, what a break earns if it closes a paragraph of one, two, or three or more sentences."""
-    if decoding.rewards_forced_runs:
-        is_forced = np.zeros_like(is_forced)
     # A prior on length: a document whose every gap is likely would otherwise fall to pieces.
     free, usual = posteriors.gaps[~is_forced], decoding.usual_probability
     level = (free.sum() + _PRIOR_GAPS * usual) / (len(free) + _PRIOR_GAPS)

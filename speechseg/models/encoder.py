@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from speechseg.core.arrays import Floats, Integers, logit, sigmoid
+from speechseg.core.arrays import logit, sigmoid
 from speechseg.core.layers import Encoded
 from speechseg.core.threads import map_in_threads
-from speechseg.models.manifest import ENCODER_GRAPH, TOKENIZER, EncoderManifest
-from speechseg.models.runtime import damaged_model, graph_function
-from speechseg.models.tokens import tokenise
+from speechseg.models.manifest import ENCODER_GRAPH, EncoderManifest
+from speechseg.models.runtime import Graph, graph_function
+from speechseg.models.tokens import load_tokenizer, tokenise
 from speechseg.models.weighting import position_weights
 from speechseg.models.windows import Overlap, Stride, Tokens, Window, pack, plan_windows
 from speechseg.settings import WindowSettings
 from speechseg.text.nonspeech import spoken_text
-
-Graph: TypeAlias = Callable[[Mapping[str, Integers]], Sequence[Floats]]
-"""From a packed batch of windows to its logits, its states and, since version 2, its tags."""
-_VERSION1_STRIDE = 6
 
 
 @dataclass(frozen=True)
@@ -34,17 +29,16 @@ class Encoder:
     manifest: EncoderManifest
 
     @classmethod
-    def load(cls, folder: Path, manifest: EncoderManifest, device: str = "cpu") -> Encoder:
-        try:
-            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        except Exception as error:  # tokenizers raises nothing narrower.
-            raise damaged_model(folder / TOKENIZER) from error
-        # A "[SEP]" in a transcript is text.
-        tokenizer.encode_special_tokens = True
-        return cls(graph_function(folder / ENCODER_GRAPH, device), tokenizer, manifest)
+    def load(
+        cls, folder: Path, manifest: EncoderManifest, backbone: Path | None = None, device: str = "cpu"
+    ) -> Encoder:
+        return cls(
+            graph_function(folder / ENCODER_GRAPH, device, backbone), load_tokenizer(backbone or folder), manifest
+        )
 
     def tokenise(self, sentences: Sequence[str]) -> list[list[int]]:
-        return tokenise(self.tokenizer, list(map(spoken_text, sentences)), self.manifest.sentence_tokens)
+        texts = list(map(spoken_text, sentences))
+        return tokenise(self.tokenizer, texts, self.manifest.sentence_tokens, self.manifest.leading_space)
 
     def count_tokens(self, text: str) -> int:
         return len(tokenise(self.tokenizer, [text], sys.maxsize)[0])
@@ -67,7 +61,7 @@ class Encoder:
     def stride(self, settings: WindowSettings) -> Stride:
         if settings.stride != "auto":
             return settings.stride
-        return _VERSION1_STRIDE if self.manifest.overlap is None else Overlap(self.manifest.overlap)
+        return self.manifest.stride or Overlap(self.manifest.overlap)
 
     def combine(self, outputs: Sequence[tuple[Window, Encoded]], settings: WindowSettings) -> Encoded:
         """The weighted mean, over windows, of each sentence's probability and state."""

@@ -12,7 +12,7 @@ import pandas as pd
 from speechseg.core.arrays import Floats
 from speechseg.core.layers import BoundaryPosteriors
 from speechseg.errors import SpeechsegError
-from speechseg.models.inputs import Evidence, kind_of
+from speechseg.models.inputs import FusionInputs, kind_of
 from speechseg.models.manifest import FUSION_GRAPH, MANIFEST, FusionManifest, Inputs
 from speechseg.models.runtime import open_graph
 from speechseg.models.semicrf import boundary_posteriors
@@ -21,7 +21,7 @@ InputValues: TypeAlias = dict[str, Floats]
 """For each of the graph's inputs: a row a sentence, and a column for each name in the manifest."""
 
 
-def input_values(inputs: Inputs, evidence: Evidence) -> InputValues:
+def input_values(inputs: Inputs, evidence: FusionInputs) -> InputValues:
     return {group: evidence.values(names) for group, names in inputs}
 
 

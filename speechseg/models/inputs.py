@@ -27,7 +27,7 @@ _EXTRACTOR_OF = {column.name: extractor.name for extractor in EXTRACTORS for col
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FusionInputs:
     """What is known of one recording, a row a sentence."""
 
     table: pd.DataFrame
@@ -92,7 +92,7 @@ def _shaped(log_times: Floats, shape: str) -> Floats:
     return np.maximum(scores, 0) if shape == "positive_z" else scores
 
 
-def _interval_above(evidence: Evidence, seconds: str) -> Floats:
+def _interval_above(evidence: FusionInputs, seconds: str) -> Floats:
     if not z_scores(evidence.log_pauses, 0.05).any():
         return np.zeros(len(evidence.table))
     hinge = np.maximum(0, evidence.log_intervals - np.log(float(seconds)))
@@ -104,7 +104,7 @@ def _terms(argument: str) -> list[tuple[int, str]]:
     return [(-1 if sign == "-" else 1, name) for sign, name in re.findall(r"([-+]?)([^-+]+)", argument)]
 
 
-def _composite(evidence: Evidence, argument: str) -> Floats:
+def _composite(evidence: FusionInputs, argument: str) -> Floats:
     return np.asarray(np.mean([sign * z_scores(evidence.column(name), 0.5) for sign, name in _terms(argument)], axis=0))
 
 
@@ -121,7 +121,7 @@ def _kind_of_column(name: str) -> str:
 
 
 class Family(NamedTuple):
-    values: Callable[[Evidence, str], Floats]
+    values: Callable[[FusionInputs, str], Floats]
     kind: Callable[[str], str | None] | str | None
     """Which of EVIDENCE_KINDS it is, if any. A function gets the argument."""
     takes: Callable[[str], bool] = lambda argument: not argument
@@ -141,7 +141,7 @@ FAMILIES = {
     "log_words": Family(lambda e, _: e.log_words, "wording"),
     "next_log_words": Family(lambda e, _: shifted(e.log_words, 1), "wording"),
     "mean_log_words": Family(lambda e, _: np.full(len(e.table), e.log_words.mean()), None),
-    "column": Family(Evidence.column, _kind_of_column, _is_column),
+    "column": Family(FusionInputs.column, _kind_of_column, _is_column),
     "next": Family(lambda e, name: shifted(e.column(name), 1), _kind_of_column, _is_column),
     "near_start": Family(lambda e, scale: np.exp(-e.to_end[::-1] / float(scale)), None, _is_number),
     "near_end": Family(lambda e, scale: np.exp(-e.to_end / float(scale)), None, _is_number),

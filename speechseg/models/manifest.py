@@ -10,17 +10,18 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from speechseg.audio.contours import TrackerName
 from speechseg.errors import SpeechsegError, check_version
-from speechseg.models import version1
+from speechseg.models import version1, version2
 from speechseg.models.inputs import is_known
 from speechseg.models.runtime import damaged_model
 from speechseg.models.semicrf import FEW_SENTENCES, LENGTH_SCORES
+from speechseg.models.tokens import TOKENIZER
 from speechseg.models.weighting import EdgeLoss
 from speechseg.models.windows import SpecialTokens
 
 MANIFEST = "manifest.json"
-ENCODER_GRAPH, TOKENIZER = "encoder.onnx", "tokenizer.json"
-FUSION_GRAPH, SENTENCES_GRAPH, TAGGER_GRAPH = "fusion.onnx", "sentences.onnx", "tagger.onnx"
-VERSION = 2
+ENCODER_GRAPH, TAGGER_GRAPH, FUSION_GRAPH = "encoder.onnx", "tagger.onnx", "fusion.onnx"
+BUNDLED = {name: Path(__file__).parent / "bundled" / name for name in ("english", "open")}
+VERSION = 3
 PAUSE_WEIGHTS = 7
 
 
@@ -44,8 +45,12 @@ class EncoderManifest(_Part):
     sentence_tokens: int = Field(ge=1)
     special: SpecialTokens
     edge_loss: EdgeLoss = EdgeLoss((), ())
-    overlap: float | None = Field(default=None, ge=0, lt=1)
-    """The share of each window that the next reads again. Version 1 models have a fixed stride instead."""
+    leading_space: bool = True
+    """Whether a sentence is tokenised with a space before it."""
+    overlap: float = Field(default=0, ge=0, lt=1)
+    """The share of each window that the next reads again."""
+    stride: int | None = Field(default=None, ge=1)
+    """A fixed step in sentences, in place of `overlap`."""
 
     @model_validator(mode="after")
     def _two_sentences_fit(self) -> EncoderManifest:
@@ -64,6 +69,8 @@ class SentenceManifest(_Part):
 
 
 class TaggerManifest(_Part):
+    model: Literal["english", "open"] | None = None
+    """The bundled model whose tagger this is. The other values are then always that model's."""
     graph: Literal["tagger.onnx", "encoder.onnx"]
     window_tokens: int = Field(ge=8)
     languages: list[str]
@@ -97,8 +104,8 @@ class Decoding(_Part):
     short_paragraph_costs: list[float] = Field(default=[0.2, 0.1], min_length=FEW_SENTENCES, max_length=FEW_SENTENCES)
     note_sentences: int = Field(default=3, ge=0)
     """A turn of so few sentences is never split."""
-    rewards_forced_runs: bool = False
-    """Version 1 models credit a break for runs that a change of speaker marks anyway."""
+    doubt_cost: float = Field(default=0, ge=0)
+    """What a break costs for the doubt that a sentence ends there, in text that had no punctuation."""
 
 
 class Adapter(_Part):
@@ -124,17 +131,18 @@ class FusionManifest(_Part):
 
 class Manifest(_Part):
     format: Literal["speechseg-model"] = "speechseg-model"
-    version: Literal[2] = 2
+    version: Literal[3] = 3
     name: str
     languages: list[str] | None = Field(min_length=1)
     """None for a model of any language."""
     licence: str
     commercial_use: bool
     """Whether the licence allows it."""
+    backbone: str | None = Field(default=None, pattern=r"^\w[\w.-]*$")
+    """Holds the tokenizer, and the weights that the encoder's and the tagger's graphs share."""
     encoder: EncoderManifest
     sentences: SentenceManifest
-    tagger: TaggerManifest | None = None
-    """Without one, as in version 1, a BLSTM finds the ends of sentences."""
+    tagger: TaggerManifest
     pitch_tracker: TrackerName = "praat"
     """The one whose values the fusion learnt from."""
     fusion: FusionManifest | None = None
@@ -142,19 +150,21 @@ class Manifest(_Part):
     training: dict[str, Any] = {}
     """The settings and figures of the run that made it, for people to read."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _with_commercial_use(cls, given: Any) -> Any:
-        """A manifest that does not say allows it only under the open model's licence."""
-        return {"commercial_use": given.get("licence") == "CC BY-SA 4.0", **given}
-
     @property
     def files(self) -> list[str]:
-        graphs = [self.tagger.graph if self.tagger else SENTENCES_GRAPH, *([FUSION_GRAPH] if self.fusion else [])]
-        return list(dict.fromkeys([ENCODER_GRAPH, TOKENIZER, *graphs]))
+        """Those in its own folder."""
+        names = {ENCODER_GRAPH: True, TOKENIZER: not self.backbone, FUSION_GRAPH: bool(self.fusion)}
+        names[TAGGER_GRAPH] = self.tagger.graph == TAGGER_GRAPH and not self.tagger.model
+        return [name for name, is_own in names.items() if is_own]
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1) + "\n"
+
+
+def borrowed_tagger(name: str) -> dict[str, Any]:
+    """The parts of a manifest that give it a bundled model's tagger."""
+    parts = read_manifest(BUNDLED[name]).model_dump(include={"tagger", "sentences"})
+    return parts | {"tagger": parts["tagger"] | {"model": name}}
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -163,7 +173,13 @@ def read_manifest(folder: Path) -> Manifest:
         data = json.loads(path.read_bytes())
         if data["format"] == "speechseg-model":
             check_version(path, data["version"], VERSION)
-        return Manifest.model_validate(version1.migrate(data, folder.name) if data["version"] == 1 else data)
+        if data["version"] == 1:
+            data = version1.migrate(data, folder.name)
+        if data["version"] == 2:
+            data = version2.migrate(data)
+        if lender := data["tagger"].get("model"):
+            data |= borrowed_tagger(lender)
+        return Manifest.model_validate(data)
     except ValidationError as error:
         fault = error.errors()[0]
         cause = f"its '{'.'.join(map(str, fault['loc']))}' is wrong ({fault['msg'].removeprefix('Value error, ')})"

@@ -6,13 +6,13 @@ from functools import cached_property
 from pathlib import Path
 
 from speechseg.core.digests import digest, file_digest
-from speechseg.core.layers import present
+from speechseg.models.backbone import WEIGHTS, find_backbone
 from speechseg.models.encoder import Encoder
 from speechseg.models.fusion import Fusion
-from speechseg.models.manifest import FUSION_GRAPH, read_manifest
-from speechseg.models.runtime import damaged_model
-from speechseg.models.sentence_ends import BlstmDetector
+from speechseg.models.manifest import BUNDLED, ENCODER_GRAPH, FUSION_GRAPH, read_manifest
+from speechseg.models.runtime import Graph, damaged_model, graph_function
 from speechseg.models.tagger import Tagger
+from speechseg.models.tokens import TOKENIZER
 
 
 class Model:
@@ -23,13 +23,14 @@ class Model:
         for name in self.manifest.files:
             if not (folder / name).is_file():
                 raise damaged_model(folder / name)
+        self.backbone = find_backbone(self.manifest.backbone, folder) if self.manifest.backbone else None
 
     def knows(self, language: str) -> bool:
         return self.manifest.languages is None or language in self.manifest.languages
 
     @cached_property
     def encoder(self) -> Encoder:
-        return Encoder.load(self.folder, self.manifest.encoder, self._device)
+        return Encoder.load(self.folder, self.manifest.encoder, self.backbone, self._device)
 
     @cached_property
     def fusion(self) -> Fusion:
@@ -39,19 +40,31 @@ class Model:
 
     @cached_property
     def tagger(self) -> Tagger:
-        return Tagger.load(
-            self.folder, present(self.manifest.tagger), self.manifest.sentences, self.encoder, self._device
-        )
+        if self._lender:
+            return self._lender.tagger
+        manifest, encoder = self.manifest, self.encoder
+        graph: Graph = encoder.graph
+        if manifest.tagger.graph != ENCODER_GRAPH:
+            graph = graph_function(self.folder / manifest.tagger.graph, self._device, self.backbone)
+        return Tagger(graph, encoder.tokenizer, manifest.encoder.special, manifest.tagger, manifest.sentences)
+
+    @property
+    def own_files(self) -> list[str]:
+        """What a copy of the model must hold beside its manifest. A bundled backbone is there in every release."""
+        has_own = self.backbone and self.backbone.parent == self.folder
+        return [*self.manifest.files, *(f"{self.manifest.backbone}/{name}" for name in (WEIGHTS, TOKENIZER) if has_own)]
 
     @cached_property
-    def blstm(self) -> BlstmDetector:
-        return BlstmDetector(self.folder, self.manifest.sentences, self.encoder.tokenizer)
+    def _lender(self) -> Model | None:
+        name = self.manifest.tagger.model
+        return Model(BUNDLED[name], self._device) if name else None
 
     @cached_property
     def text_identity(self) -> str:
         """For cache keys: all that the encoder's and the tagger's results depend on. Adapting leaves it as it is."""
         files = [file_digest(self.folder / name) for name in self.manifest.files if name != FUSION_GRAPH]
-        return digest(files, self.manifest.model_dump(mode="json", include={"encoder", "sentences", "tagger"}))
+        settings = self.manifest.model_dump(mode="json", include={"backbone", "encoder", "sentences", "tagger"})
+        return digest(files, settings, self._lender and self._lender.text_identity)
 
     @cached_property
     def identity(self) -> str:

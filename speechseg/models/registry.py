@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from speechseg.errors import SpeechsegError
-from speechseg.models.manifest import MANIFEST
+from speechseg.models.manifest import BUNDLED, MANIFEST
 from speechseg.models.model import Model
 
-BUNDLED = {name: Path(__file__).parent / "bundled" / name for name in ("english", "open")}
+_DEFAULTS = ("english", "open")
 """In order of preference: a recording gets the first that knows its language."""
 
 
@@ -52,7 +52,7 @@ class ModelChoice:
 
     @property
     def _folders(self) -> list[Path]:
-        return [self.folder] if self.folder else list(BUNDLED.values())
+        return [self.folder] if self.folder else [BUNDLED[name] for name in _DEFAULTS]
 
 
 def load_model(folder: Path, device: str = "cpu") -> Model:

@@ -2,15 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from threading import Lock
+from typing import Any, TypeAlias
 
+from speechseg.core.arrays import Floats, Integers
 from speechseg.errors import SpeechsegError
+from speechseg.models.backbone import Weights, read_backbone
+
+Graph: TypeAlias = Callable[[Mapping[str, Integers]], Sequence[Floats]]
+"""From a packed window to outputs: an encoder's first two are logits and states, and a tagger's last is tags."""
 
 
-def open_graph(path: Path, device: str = "cpu") -> Any:
-    """A session that uses one thread a call, so that results do not depend on the number of cores."""
+def open_graph(path: Path, device: str = "cpu", backbone: Path | None = None) -> Any:
+    """`backbone` holds the weights that the graph only names."""
+    shared = read_backbone(backbone) if backbone else {}
+    shared.pop("architecture", None)
+    try:
+        return start_session(path.read_bytes() if backbone else str(path), shared, device)
+    except SpeechsegError:
+        raise
+    except Exception as error:  # onnxruntime's errors share no narrower base.
+        raise damaged_model(path) from error
+
+
+def start_session(graph: bytes | str, shared: Weights, device: str = "cpu") -> Any:
+    """It uses one thread a call, so that results do not depend on the number of cores."""
     import onnxruntime
 
     providers: list[Any] = ["CPUExecutionProvider"]
@@ -27,17 +46,22 @@ def open_graph(path: Path, device: str = "cpu") -> Any:
     options.log_severity_level = 4
     # Windows differ in length, so a plan of memory for each length is seldom used twice.
     options.enable_mem_pattern = False
-    try:
-        return onnxruntime.InferenceSession(str(path), options, providers=providers)
-    except Exception as error:  # onnxruntime's errors share no narrower base.
-        raise damaged_model(path) from error
+    values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, shared.values()))
+    if shared:
+        options.add_external_initializers(list(shared), values)
+    return onnxruntime.InferenceSession(graph, options, providers=providers)
 
 
-def graph_function(path: Path, device: str = "cpu") -> Callable[[Mapping[str, Any]], Any]:
-    """Runs the graph on those of the given inputs that it takes."""
-    session = open_graph(path, device)
-    names = [taken.name for taken in session.get_inputs()]
-    return lambda inputs: session.run(None, {name: inputs[name] for name in names})
+def graph_function(path: Path, device: str = "cpu", backbone: Path | None = None) -> Graph:
+    """Opens the graph when it is first run, and gives it those of the inputs that it takes."""
+    opened, lock = cache(partial(open_graph, path, device, backbone)), Lock()
+
+    def run(inputs: Mapping[str, Integers]) -> Any:
+        with lock:
+            session = opened()
+        return session.run(None, {taken.name: inputs[taken.name] for taken in session.get_inputs()})
+
+    return run
 
 
 def damaged_model(path: Path) -> SpeechsegError:

@@ -14,7 +14,7 @@ from speechseg.core.document import Document
 from speechseg.core.layers import BoundaryPosteriors, present
 from speechseg.models.decoding import Constraints, choose_breaks
 from speechseg.models.fusion import Fusion, InputValues, ablate, input_values
-from speechseg.models.inputs import Evidence
+from speechseg.models.inputs import FusionInputs
 from speechseg.models.manifest import Decoding
 from speechseg.settings import BreakSettings
 from speechseg.text.tokens import count_words
@@ -32,7 +32,7 @@ class Segmentation:
     @classmethod
     def of(cls, document: Document, fusion: Fusion, keep_breaks: bool = False) -> Segmentation:
         table = present(document.table)
-        values = input_values(fusion.manifest.inputs, Evidence(table, present(document.encoded)))
+        values = input_values(fusion.manifest.inputs, FusionInputs(table, present(document.encoded)))
         fixed = _saved_starts(document) if keep_breaks and document.saved else None
         return cls(fusion, table, values, constraints_of(document, keep_breaks), fixed)
 
@@ -72,4 +72,5 @@ def constraints_of(document: Document, keep_breaks: bool = False) -> Constraints
     sentences = present(document.sentences)
     spans = (document.words[first:stop] for first, stop in pairwise(sentences.offsets))
     word_counts: Integers = np.array([count_words(word.text for word in words) for words in spans])
-    return Constraints(word_counts, sentences.must_break, keep_breaks and document.breaks is not None)
+    doubts = np.maximum.reduceat(document.end_doubts, sentences.offsets[:-1]) if document.end_doubts else None
+    return Constraints(word_counts, sentences.must_break, keep_breaks and document.breaks is not None, doubts)

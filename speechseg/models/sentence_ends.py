@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
-from speechseg.core.arrays import Floats, Integers, logit
-from speechseg.models.manifest import SENTENCES_GRAPH, SentenceManifest
-from speechseg.models.runtime import open_graph
-from speechseg.text.tokens import count_words, tokens
+from speechseg.core.arrays import Floats, logit
+from speechseg.models.manifest import SentenceManifest
+from speechseg.text.tokens import count_words
 
 _PAUSE_KNOTS = np.array([0.0, 0.1, 0.25, 0.5, 1.0])
 _LONGEST_TELLING_PAUSE = 2.5
 _CAPTION_PAUSE_TRUST = 0.5
-_CHUNK_WORDS = 2000
-_CONTEXT_WORDS = 50
 _LONGEST_SENTENCE = 60
 _SHORTEST_PART = 6
 
@@ -27,15 +22,18 @@ def pause_inputs(logits: Floats, pauses: Floats) -> Floats:
     return np.column_stack([logits, hinges, np.ones(len(logits))])
 
 
-def sentence_starts(
-    logits: Floats, words: Sequence[str], pauses: Floats, word_level: bool, manifest: SentenceManifest
-) -> list[int]:
-    """The words that open a sentence, the first aside, from the logit that one ends with each word."""
+def with_pauses(logits: Floats, pauses: Floats, word_level: bool, manifest: SentenceManifest) -> Floats:
+    """The logit that a sentence ends with each word, once the pause after it is counted."""
     margins = logits - logit(manifest.threshold)
-    with_pauses = pause_inputs(logits, pauses) @ manifest.pause_weights
-    gain = np.nan_to_num(with_pauses - logit(manifest.threshold_with_pauses) - margins)
+    timed = pause_inputs(logits, pauses) @ manifest.pause_weights
+    gain = np.nan_to_num(timed - logit(manifest.threshold_with_pauses) - margins)
     # A caption's pause is a rough estimate: a long one tells, and a short one does not.
-    margins += gain if word_level else _CAPTION_PAUSE_TRUST * np.maximum(gain, 0)
+    return np.asarray(logits + (gain if word_level else _CAPTION_PAUSE_TRUST * np.maximum(gain, 0)))
+
+
+def sentence_starts(logits: Floats, words: Sequence[str], threshold: float) -> list[int]:
+    """The words that open a sentence, the first aside."""
+    margins = logits - logit(threshold)
     margins[-1] = -np.inf
     # Of two rival ends a word apart, the likelier wins.
     is_peak = (margins > np.append(-np.inf, margins[:-1])) & (margins >= np.append(margins[1:], -np.inf))
@@ -49,31 +47,3 @@ def sentence_starts(
             starts.append(first + _SHORTEST_PART + int(np.argmax(candidates)) + 1)
             stretches += [(first, starts[-1]), (starts[-1], stop)]
     return sorted(starts)
-
-
-class BlstmDetector:
-    """What version 1 models have in place of a tagger."""
-
-    def __init__(self, folder: Path, manifest: SentenceManifest, tokenizer: Tokenizer) -> None:
-        self._graph = open_graph(folder / SENTENCES_GRAPH)
-        self._manifest = manifest
-        self._tokenizer = tokenizer
-
-    def __call__(self, words: Sequence[str], pauses: Floats, word_level: bool) -> list[int]:
-        return sentence_starts(self._logits(self._pieces(words)), words, pauses, word_level, self._manifest)
-
-    def _pieces(self, words: Sequence[str]) -> Integers:
-        """Each word's first and last piece, whatever its case and punctuation."""
-        known = {}
-        for word in set(words):
-            ids = self._tokenizer.encode(" " + " ".join(tokens(word)), add_special_tokens=False).ids or [0]
-            known[word] = (ids[0], ids[-1])
-        return np.array([known[word] for word in words], dtype=np.int64).reshape(-1, 2)
-
-    def _logits(self, pieces: Integers) -> Floats:
-        parts = []
-        for first in range(0, len(pieces), _CHUNK_WORDS):
-            opening = max(0, first - _CONTEXT_WORDS)
-            chunk = pieces[None, opening : first + _CHUNK_WORDS + _CONTEXT_WORDS]
-            parts.append(self._graph.run(None, {"pieces": chunk})[0][0, first - opening :][:_CHUNK_WORDS])
-        return np.concatenate(parts)

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
+from tokenizers import Tokenizer
 
-from speechseg.core.arrays import Floats, Integers
+from speechseg.core.arrays import Floats, Integers, sigmoid
 from speechseg.core.threads import map_in_threads
 from speechseg.models import tags
-from speechseg.models.encoder import Encoder, Graph
-from speechseg.models.manifest import ENCODER_GRAPH, SentenceManifest, TaggerManifest
-from speechseg.models.runtime import graph_function
-from speechseg.models.sentence_ends import sentence_starts
-from speechseg.models.windows import pack_pieces
+from speechseg.models.manifest import SentenceManifest, TaggerManifest
+from speechseg.models.runtime import Graph
+from speechseg.models.sentence_ends import sentence_starts, with_pauses
+from speechseg.models.windows import SpecialTokens, pack_pieces
 from speechseg.text.punctuation import Mark, Restored
 from speechseg.text.tokens import TOKEN, tokens
 
 _CONTEXT_SHARE = 0.16
+_MAX_CONTEXT = 20
 _CERTAIN = 20.0
 
 
@@ -41,25 +41,19 @@ class WordTags:
 @dataclass(frozen=True)
 class Tagger:
     graph: Graph
-    encoder: Encoder
-    """For its vocabulary."""
+    tokenizer: Tokenizer
+    special: SpecialTokens
     manifest: TaggerManifest
     sentences: SentenceManifest
 
-    @classmethod
-    def load(
-        cls, folder: Path, manifest: TaggerManifest, sentences: SentenceManifest, encoder: Encoder, device: str = "cpu"
-    ) -> Tagger:
-        is_shared = manifest.graph == ENCODER_GRAPH
-        graph = encoder.graph if is_shared else graph_function(folder / manifest.graph, device)
-        return cls(graph, encoder, manifest, sentences)
-
     def restore(self, words: Sequence[str], pauses: Floats, word_level: bool) -> list[Restored]:
         predicted = self.tag(words)
-        ends = {start - 1 for start in sentence_starts(predicted.end_logits, words, pauses, word_level, self.sentences)}
+        logits = with_pauses(predicted.end_logits, pauses, word_level, self.sentences)
+        ends = {start - 1 for start in sentence_starts(logits, words, self.sentences.threshold)}
+        doubts = [*sigmoid(-logits[:-1]).round(3).tolist(), 0.0]
         ends.add(len(words) - 1)
         return [
-            Restored(self._mark(marks, index in ends), self._cased(word, cases))
+            Restored(self._mark(marks, index in ends), self._cased(word, cases), doubts[index])
             for index, (word, marks, cases) in enumerate(zip(words, predicted.marks, predicted.cases, strict=True))
         ]
 
@@ -73,15 +67,15 @@ class Tagger:
         return WordTags(_log_softmax(logits[stops - 1, : len(tags.MARKS)]), np.split(cases, stops[:-1]))
 
     def _token_logits(self, all_tokens: Sequence[str]) -> Floats:
-        pieces = tags.as_pieces(self.encoder.tokenizer, all_tokens)
+        pieces = tags.as_pieces(self.tokenizer, all_tokens)
         span = self.manifest.window_tokens - 2
-        context = round(_CONTEXT_SHARE * span)
+        context = min(round(_CONTEXT_SHARE * span), _MAX_CONTEXT)
         step = span - 2 * context
 
         def forward(first: int) -> Floats:
             start = max(0, min(first - context, len(pieces.ids) - span))
             places = range(first - start, min(first + step, len(pieces.ids)) - start)
-            inputs = pack_pieces([(pieces.ids[start : start + span], places)], self.encoder.manifest.special)
+            inputs = pack_pieces([(pieces.ids[start : start + span], places)], self.special)
             return np.asarray(self.graph(inputs)[-1][0])
 
         unmarked = np.zeros(len(tags.MARKS) + len(tags.CASES))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+LICENCE = "see the TERMS.md of the model that it was made from"
 _OWN_AND_NEXT = ("is_question", "is_exclamation", "has_quote", "cue_start", "cue_middle", "cue_end")
 _TOPIC = ("tfidf_similarity", "tfidf_depth", "tfidf_prev", "tfidf_next", "chain_all", "chain_repeated", "chain_content")
 _SHAPES = ("z", "positive_z", "centred")
@@ -38,7 +39,6 @@ _DECODING = {
     "own_gap_weight": 0.75,
     "short_paragraph_costs": [0.2, 0.1],
     "note_sentences": 3,
-    "rewards_forced_runs": True,
 }
 
 
@@ -48,7 +48,7 @@ def migrate(manifest: dict[str, Any], name: str) -> dict[str, Any]:
         "version": 2,
         "name": name,
         "languages": ["en"],
-        "licence": "see the TERMS.md of the model that it was made from",
+        "licence": LICENCE,
         "fusion": _fusion(manifest["fusion"]) if manifest.get("fusion") else None,
     }
 

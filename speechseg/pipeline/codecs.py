@@ -75,6 +75,7 @@ LAYER_CODECS: dict[str, Codec[Any]] = {
     "title": JSON,
     "headings": records(tuple[Heading, ...]),
     "punctuated": _TEXTS,
+    "end_doubts": records(tuple[float, ...]),
     "changes": records(tuple[Change, ...]),
     "sentence_starts": records(tuple[int, ...]),
     "sentence_texts": _TEXTS,

@@ -12,7 +12,7 @@ from speechseg.text.stops import EndJudge, Odds
 
 
 def punctuates(model: Model, language: str) -> bool:
-    return model.manifest.tagger is not None and language in model.manifest.tagger.languages
+    return language in model.manifest.tagger.languages
 
 
 def end_judge(model: Model, language: str) -> EndJudge | None:

@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
-
-from tokenizers import Tokenizer
 
 from speechseg.core.transcript import Transcript
 from speechseg.io.writers import WRITERS
 from speechseg.io.writers.extras import Extras
 from speechseg.models.chapters.topics import topic_changes
-from speechseg.models.manifest import TOKENIZER
-from speechseg.models.registry import BUNDLED, ModelChoice
-from speechseg.models.tokens import tokenise
+from speechseg.models.manifest import BUNDLED
+from speechseg.models.registry import ModelChoice, load_model
 from speechseg.settings import WriterOptions
 from speechseg.text.chunking import TokenLimits
 
@@ -39,13 +33,4 @@ def token_limits(
 def _counter(transcript: Transcript) -> Callable[[str], int]:
     """By the bundled model that made it, or else by the one for its language. No graph is opened."""
     named = BUNDLED.get(transcript.model.name) if transcript.model else None
-    folder = named or ModelChoice().for_language(transcript.language).folder
-    return lambda text: len(tokenise(_tokenizer(folder), [text], sys.maxsize)[0])
-
-
-@cache
-def _tokenizer(folder: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-    # A "[SEP]" in a transcript is text.
-    tokenizer.encode_special_tokens = True
-    return tokenizer
+    return (load_model(named) if named else ModelChoice().for_language(transcript.language)).encoder.count_tokens

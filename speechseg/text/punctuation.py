@@ -23,6 +23,8 @@ Mark: TypeAlias = Literal["comma", "full_stop", "question_mark"]
 class Restored(NamedTuple):
     mark: Mark | None
     cased: str
+    doubt: float
+    """The probability that no sentence ends with the word."""
 
 
 Restorer: TypeAlias = Callable[[Sequence[str], Floats, bool], list[Restored]]
@@ -41,12 +43,12 @@ _WORDS_TO_JUDGE_CASE = 40
 
 def restore(
     words: Sequence[Word], sentences: Sentences, restorer: Restorer, language: Language, is_learnt: bool
-) -> tuple[str, ...]:
-    """Every word's text, with marks and capitals in the stretches that lack them.
+) -> tuple[tuple[str, ...], tuple[float, ...]]:
+    """Every word's text, with marks and capitals in the stretches that lack them, and the doubt about each new end.
 
     In a language that `restorer` has not learnt, only the ends of sentences are trusted.
     """
-    texts = [word.text for word in words]
+    texts, doubts = [word.text for word in words], [0.0] * len(words)
     unmarked = set(unpunctuated_spans(sentences, texts))
     times, numbers = sentences.timeline, {start: number for number, start in enumerate(sentences.spoken_offsets)}
     for spans, lacks_case in _stretches(sentences, unmarked):
@@ -62,10 +64,12 @@ def restore(
                 marks = [one.mark if is_learnt or one.mark != "comma" else None for one in own]
                 has_own_end = _is_closed(texts, sentences, numbers[start])
                 new = _with_marks(new, [*marks[:-1], None if has_own_end else _final(marks[-1])], language)
+                for index, one in zip(sentences.word_indices[start : end - 1], own, strict=False):
+                    doubts[index] = one.doubt if one.mark in ("full_stop", "question_mark") else 0.0
             new[0] = _capitalised(new[0])
             for index, text in zip(sentences.word_indices[start:end], new, strict=True):
                 texts[index] = text
-    return tuple(texts)
+    return tuple(texts), tuple(doubts)
 
 
 def finished(words: Sequence[Word], language: Language = ENGLISH) -> tuple[Word, ...]:

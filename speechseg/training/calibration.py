@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from speechseg.models.tagger import Tagger
 from speechseg.text.sentences import split_sentences
 from speechseg.training.tag_examples import IGNORED, TaggedToken, tagged
 
+_TOKENS_A_CORPUS, _TOKENS_A_DOCUMENT = 12_000, 1_000
 _TEXT_ALONE = [1.0] + [0.0] * (PAUSE_WEIGHTS - 1)
 UNCALIBRATED = SentenceManifest(threshold=0.5, threshold_with_pauses=0.5, pause_weights=_TEXT_ALONE)
 
@@ -29,9 +30,9 @@ class Calibrated(NamedTuple):
     figures: dict[str, float]
 
 
-def calibrate(tagger: Tagger, dev: Sequence[Document]) -> Calibrated:
-    """Each threshold is the one with the best F1."""
-    labelled = [pair for pair in map(_tokens_and_pauses, dev) if pair[0]]
+def calibrate(tagger: Tagger, dev: Sequence[Iterable[Document]]) -> Calibrated:
+    """Each threshold is the one with the best F1, over the openings of each corpus's first documents."""
+    labelled = [pair for corpus in dev for pair in _openings(corpus)]
     predicted = [tagger.tag([token.text for token in tokens]) for tokens, _ in labelled]
     marks, cases = np.array([(token.mark, token.case) for tokens, _ in labelled for token in tokens]).T
     logits, pauses = np.concatenate([own.end_logits for own in predicted]), np.concatenate([p for _, p in labelled])
@@ -44,6 +45,15 @@ def calibrate(tagger: Tagger, dev: Sequence[Document]) -> Calibrated:
     capital_threshold, figures["dev_capital_f1"] = _best_threshold(capital[has_case], cases[has_case] != tags.LOWER)
     thresholds = {"comma_threshold": comma_threshold, "capital_threshold": capital_threshold}
     return Calibrated(tagger.manifest.model_copy(update=thresholds), sentences, figures)
+
+
+def _openings(corpus: Iterable[Document]) -> Iterator[tuple[list[TaggedToken], Floats]]:
+    left = _TOKENS_A_CORPUS
+    for tokens, pauses in map(_tokens_and_pauses, corpus):
+        if tokens:
+            yield tokens[:_TOKENS_A_DOCUMENT], pauses[:_TOKENS_A_DOCUMENT]
+        if (left := left - min(len(tokens), _TOKENS_A_DOCUMENT)) <= 0:
+            return
 
 
 def _tokens_and_pauses(document: Document) -> tuple[list[TaggedToken], Floats]:

@@ -51,12 +51,13 @@ class Windowing:
     tokenizer: Tokenizer
     window_tokens: int
     sentence_tokens: int
+    leading_space: bool = True
 
     def examples(self, text: LabelledText, style: int, first: int = 0, bare: bool = False) -> list[TrainingWindow]:
         sentences = text.sentences[first:]
         if bare:
             sentences = [_PUNCTUATION.sub(" ", sentence.lower()) for sentence in sentences]
-        tokens = tokenise(self.tokenizer, sentences, self.sentence_tokens)
+        tokens = tokenise(self.tokenizer, sentences, self.sentence_tokens, self.leading_space)
         labels = (text.soft_targets or text.ends_paragraph)[first:]
         return [
             TrainingWindow(tokens[window.start : window.stop], labels[window.start : window.stop - 1], style)

@@ -11,12 +11,10 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from speechseg.io.atomic import write_atomically
-
 
 def export(
-    network: nn.Module, example: Mapping[str, Tensor], outputs: Sequence[str], path: Path, int8: Sequence[str] = ()
-) -> None:
+    network: nn.Module, example: Mapping[str, Tensor], outputs: Sequence[str], int8: Sequence[str] = ()
+) -> bytes:
     """Inputs have a batch of one and any length. `int8` names the operators whose weights are quantised."""
     import onnx
     from onnxruntime.quantization import QuantType, quantize_dynamic
@@ -26,7 +24,7 @@ def export(
         exported = Path(scratch, "graph.onnx")
         torch.onnx.export(
             network.cpu().eval(),
-            tuple(example.values()),
+            tuple(values.cpu() for values in example.values()),
             str(exported),
             input_names=list(example),
             output_names=list(outputs),
@@ -54,4 +52,4 @@ def export(
         # Debugging notes would carry this machine's paths.
         for node in graph.graph.node:
             node.ClearField("doc_string")
-        write_atomically(path, graph.SerializeToString())
+        return bytes(graph.SerializeToString())

@@ -11,6 +11,7 @@ import torch
 
 from speechseg.core.layers import BoundaryPosteriors
 from speechseg.evaluation.metrics import calibration_error, scores
+from speechseg.io.atomic import write_atomically
 from speechseg.models.fusion import posteriors_for
 from speechseg.models.manifest import FUSION_GRAPH, Decoding, FusionManifest, Inputs
 from speechseg.models.semicrf import MAX_SENTENCES
@@ -34,6 +35,13 @@ class FusionCorpora(NamedTuple):
     dev: Corpora
     audio: Corpora
 
+    @property
+    def timed_text(self) -> list[Sample]:
+        """Where no training text has times, those of dev give the few weights for pauses."""
+        if any(_is_timed(sample) for corpus in self.train.values() for sample in corpus):
+            return []
+        return [sample for corpus in self.dev.values() for sample in corpus if _is_timed(sample)]
+
 
 def train_fusion(
     corpora: FusionCorpora, settings: FusionSettings, run: TrainingRun
@@ -42,12 +50,16 @@ def train_fusion(
     samples = [sample for corpus in corpora.train.values() for sample in corpus]
     network = fit_ensemble(samples, settings, run.seed, run.report)
     audio = {name: corpus for name, corpus in corpora.audio.items() if corpus}
-    if spoken := [sample for corpus in audio.values() for sample in corpus]:
-        network.prosody.copy_(ProsodyFit(network, spoken, settings.audio_penalty).weights(network.inputs.prosody))
+    spoken, timed = [sample for corpus in audio.values() for sample in corpus], corpora.timed_text
+    if spoken or timed:
+        network.prosody.copy_(
+            ProsodyFit(network, spoken, settings.audio_penalty, timed).weights(network.inputs.prosody)
+        )
     decoding, figures = choose_decoding(corpora.dev, network, settings)
     if spoken:
-        figures["unheard_speakers"] = ablation(network, audio, settings.audio_penalty, decoding)
-    export(network, input_tensors(network.inputs, samples[0]), ["logits", "length_scores"], run.folder / FUSION_GRAPH)
+        figures["unheard_speakers"] = ablation(network, audio, timed, settings.audio_penalty, decoding)
+    graph = export(network, input_tensors(network.inputs, samples[0]), ["logits", "length_scores"])
+    write_atomically(run.folder / FUSION_GRAPH, graph)
     return FusionManifest(inputs=network.inputs, decoding=decoding), figures
 
 
@@ -104,7 +116,7 @@ def choose_decoding(dev: Corpora, network: Ensemble, settings: FusionSettings) -
     """One for every corpus, with times and without, by the mean k-kappa."""
     cases = dev_cases(dev, network)
     candidates = [
-        Decoding(threshold=threshold, damping=damping)
+        Decoding(threshold=threshold, damping=damping, doubt_cost=settings.doubt_cost)
         for threshold, damping in product(settings.thresholds, settings.dampings)
     ]
     results = [{name: scores(all_counts(*case, decoding)) for name, case in cases.items()} for decoding in candidates]

@@ -16,7 +16,7 @@ from speechseg.models.tags import MARKS
 from speechseg.models.windows import pack, pack_pieces
 from speechseg.training.examples import TrainingWindow
 from speechseg.training.gradients import Term
-from speechseg.training.network import WindowNetwork
+from speechseg.training.network import Network
 from speechseg.training.tag_examples import TagWindow
 
 Item = TypeVar("Item")
@@ -25,14 +25,14 @@ _CASE_WEIGHT = 0.5
 _LENGTH_STEP = 8
 
 
-def break_terms(network: WindowNetwork, windows: Sequence[TrainingWindow], parts: int) -> list[Term]:
+def break_terms(network: Network, windows: Sequence[TrainingWindow], parts: int) -> list[Term]:
     """They add up to the mean loss of a gap between sentences."""
     labels = sum(len(window.labels) for window in windows)
     by_length = sorted(windows, key=lambda window: -sum(map(len, window.sentences)))
     return [partial(_break_loss, network, part, 1 / labels) for part in _divided(by_length, parts)]
 
 
-def tag_terms(network: WindowNetwork, windows: Sequence[TagWindow], parts: int, weight: float = 1) -> list[Term]:
+def tag_terms(network: Network, windows: Sequence[TagWindow], parts: int, weight: float = 1) -> list[Term]:
     labels = sum(len(window.marks) for window in windows)
     return [partial(_tag_loss, network, part, weight / labels) for part in _divided(windows, parts)]
 
@@ -42,7 +42,7 @@ def _divided(items: Sequence[Item], parts: int) -> list[Sequence[Item]]:
     return [items[first : first + size] for first in range(0, len(items), size)]
 
 
-def _tensors(network: WindowNetwork, inputs: Mapping[str, Integers]) -> dict[str, Tensor]:
+def _tensors(network: Network, inputs: Mapping[str, Integers]) -> dict[str, Tensor]:
     length = inputs["ids"].shape[1]
     widths = ((0, 0), (0, min(-length % _LENGTH_STEP, network.max_tokens - length)))
     padded = {
@@ -50,10 +50,10 @@ def _tensors(network: WindowNetwork, inputs: Mapping[str, Integers]) -> dict[str
         "mask": np.pad(inputs["mask"], widths),
         "marks": inputs["marks"],
     }
-    return {name: torch.from_numpy(array).to(network.device) for name, array in padded.items()}
+    return network.tensors(padded)
 
 
-def _break_loss(network: WindowNetwork, windows: Sequence[TrainingWindow], weight: float) -> Tensor:
+def _break_loss(network: Network, windows: Sequence[TrainingWindow], weight: float) -> Tensor:
     logits, *_ = network(**_tensors(network, pack([window.sentences for window in windows], network.special)))
     scored = [
         row[: len(window.labels)].float() + network.style_bias[window.style]
@@ -63,7 +63,7 @@ def _break_loss(network: WindowNetwork, windows: Sequence[TrainingWindow], weigh
     return weight * binary_cross_entropy_with_logits(torch.cat(scored), labels, reduction="sum")
 
 
-def _tag_loss(network: WindowNetwork, windows: Sequence[TagWindow], weight: float) -> Tensor:
+def _tag_loss(network: Network, windows: Sequence[TagWindow], weight: float) -> Tensor:
     inputs = pack_pieces([(window.ids, window.ends) for window in windows], network.special)
     *_, logits = network(**_tensors(network, inputs))
     scored = torch.cat([row[: len(window.ends)] for row, window in zip(logits, windows, strict=True)]).float()

@@ -19,26 +19,38 @@ from speechseg.training.runs import Runs
 from speechseg.training.samples import Sample, all_counts
 
 _STEPS = {"+ pauses": ("pauses",), "+ F0": ("pauses", "f0"), "+ intensity": ("pauses", "f0", "intensity")}
-_MAX_FOLDS = 20
+_MAX_FOLDS, _NO_FOLD = 20, -1
 # Pauses are known to tell; pitch and loudness have to earn their weight.
 _PAUSE_PENALTY_SHARE = 0.1
 
 
 class ProsodyFit:
-    """The network is frozen, so its logits are computed once. A fold is a speaker, unless there are very many."""
+    """The network is frozen, so its logits are computed once. A fold is a speaker, unless there are very many.
 
-    def __init__(self, network: Ensemble, samples: Sequence[Sample], penalty: float, with_times: bool = True) -> None:
+    `timed` are documents with times and no audio, which help to fit every fold's weights for pauses.
+    """
+
+    def __init__(
+        self,
+        network: Ensemble,
+        samples: Sequence[Sample],
+        penalty: float,
+        timed: Sequence[Sample] = (),
+        with_times: bool = True,
+    ) -> None:
         self._names, self._samples, self._penalty = network.inputs.prosody, samples, penalty
-        tensors = [input_tensors(network.inputs, sample).values() for sample in samples]
+        everything = [*samples, *timed]
+        tensors = [input_tensors(network.inputs, sample).values() for sample in everything]
         outputs = [network.before_prosody(text, timing * with_times, own * with_times) for text, timing, own in tensors]
         self._logits = torch.cat([logits[0] for logits, _ in outputs])
         self._lengths = torch.cat([length_scores for _, length_scores in outputs])
         self._prosody = torch.cat([own[0] * with_times for _, _, own in tensors])
-        self._runs = Runs.of(samples, overlapping=False)
-        self._speakers = torch.from_numpy(np.unique([sample.group for sample in samples], return_inverse=True)[1])
+        self._runs = Runs.of(everything, overlapping=False)
+        heard, unheard = (_numbered([sample.group for sample in own]) for own in (samples, timed))
+        self._speakers = torch.cat([heard, len(samples) + unheard])
         self._paragraph_scores = self._runs.paragraph_scores(self._lengths[self._runs.owners])
-        self._fold_of = self._speakers % _MAX_FOLDS
-        self.folds: list[int] = self._fold_of.unique().tolist()
+        self._fold_of = torch.cat([heard % _MAX_FOLDS, torch.full_like(unheard, _NO_FOLD)])
+        self.folds: list[int] = (heard % _MAX_FOLDS).unique().tolist()
 
     def names_of(self, kinds: Collection[str]) -> list[str]:
         return [name for name in self._names if kind_of(name) in kinds]
@@ -79,10 +91,10 @@ class ProsodyFit:
     def posteriors(self, weights: Mapping[int, Tensor]) -> list[BoundaryPosteriors]:
         """Each sample's, by its fold's weights."""
         sizes = [len(sample.labels) for sample in self._samples]
-        logits = {fold: self._logits_with(own).split(sizes) for fold, own in weights.items()}
+        logits = {fold: self._logits_with(own)[: sum(sizes)].split(sizes) for fold, own in weights.items()}
         return [
             posteriors_for(sample.table, logits[fold][index].numpy(), self._lengths[index].numpy())
-            for index, (sample, fold) in enumerate(zip(self._samples, self._fold_of.tolist(), strict=True))
+            for index, (sample, fold) in enumerate(zip(self._samples, self._fold_of.tolist(), strict=False))
         ]
 
     def _logits_with(self, weights: Tensor) -> Tensor:
@@ -92,12 +104,20 @@ class ProsodyFit:
         return torch.isin(self._fold_of[self._runs.owners], torch.tensor(list(folds), dtype=torch.int64))
 
 
+def _numbered(groups: Sequence[str]) -> Tensor:
+    return torch.from_numpy(np.unique(groups, return_inverse=True)[1])
+
+
 def ablation(
-    network: Ensemble, corpora: Mapping[str, Sequence[Sample]], penalty: float, decoding: Decoding
+    network: Ensemble,
+    corpora: Mapping[str, Sequence[Sample]],
+    timed_text: Sequence[Sample],
+    penalty: float,
+    decoding: Decoding,
 ) -> dict[str, Any]:
     """For each corpus: k-kappa from text, then as each kind of evidence joins, with its gain over the row before."""
     samples = [sample for corpus in corpora.values() for sample in corpus]
-    timed = ProsodyFit(network, samples, penalty)
+    timed = ProsodyFit(network, samples, penalty, timed_text)
     untimed = ProsodyFit(network, samples, penalty, with_times=False)
     posteriors = {"text": untimed.posteriors(untimed.held_out_weights(()))}
     for step, kinds in _STEPS.items():

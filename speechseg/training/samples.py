@@ -15,7 +15,7 @@ from speechseg.core.layers import BoundaryPosteriors, present
 from speechseg.evaluation.metrics import Counts
 from speechseg.evaluation.scoring import Reference
 from speechseg.models.decoding import Constraints, choose_breaks
-from speechseg.models.inputs import Evidence
+from speechseg.models.inputs import FusionInputs
 from speechseg.models.manifest import Decoding
 from speechseg.models.segmentation import constraints_of
 from speechseg.settings import BreakSettings
@@ -28,13 +28,13 @@ class Sample:
     id: str
     group: str
     language: str
-    evidence: Evidence
+    evidence: FusionInputs
     constraints: Constraints
     reference: Reference
 
     @classmethod
     def of(cls, document: Document) -> Sample:
-        evidence = Evidence(present(document.table), present(document.encoded))
+        evidence = FusionInputs(present(document.table), present(document.encoded))
         group = document.group or document.id
         return cls(document.id, group, document.language, evidence, constraints_of(document), Reference.of(document))
 

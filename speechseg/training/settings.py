@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
 
 from speechseg.audio.contours import TrackerName
@@ -20,15 +22,19 @@ class BackboneSettings(Budget):
     embedding_group: int | None = Field(default=None, ge=1)
     """How many dimensions of the embedding table share one byte."""
     frozen_layers: int = Field(default=0, ge=0)
+    adapted_layers: int = Field(default=7, ge=1)
+    """Of a backbone: the top layers, which the adapter changes."""
 
 
 class EncoderSettings(BackboneSettings):
     name: str = "sentence-transformers/all-MiniLM-L6-v2"
-    """The tagger starts from it too, and shares its vocabulary."""
+    """A backbone to adapt, or a Hugging Face encoder to fine-tune. The tagger starts from it too."""
     start_from: str | None = None
     """A model made from that encoder, whose weights to go on from."""
     window_tokens: int = Field(default=256, ge=16)
     sentence_tokens: int = Field(default=32, ge=4)
+    overlap: float = Field(default=0.3, ge=0, lt=1)
+    """In use, the share of each window that the next reads again."""
     learning_rate: float = Field(default=1.2e-4, gt=0)
     batch: int = Field(default=8, ge=1)
     minutes: float = Field(default=100, gt=0)
@@ -77,18 +83,13 @@ class DistillationSettings(Budget):
 class TaggerSettings(BackboneSettings):
     start_from: str | None = None
     """A model whose tagger to go on from."""
+    model: Literal["english", "open"] | None = None
+    """A bundled model whose tagger to use, in place of training one."""
+    window_tokens: int = Field(default=128, ge=8)
     embedding_group: int | None = Field(default=2, ge=1)
     learning_rate: float = Field(default=2.5e-4, gt=0)
     batch: int = Field(default=16, ge=1)
     minutes: float = Field(default=60, gt=0)
-
-
-class SentenceSettings(Budget):
-    """The earlier name of the tagger's budget. Its learning rate and batch were a BLSTM's, and are not used."""
-
-    learning_rate: float = Field(default=3e-3, gt=0)
-    batch: int = Field(default=32, ge=1)
-    minutes: float = Field(default=12, gt=0)
 
 
 class FusionSettings(Settings):
@@ -102,6 +103,8 @@ class FusionSettings(Settings):
     thresholds: list[Probability] = Field(default=[0.22, 0.25, 0.27, 0.29, 0.31, 0.34, 0.38], min_length=1)
     dampings: list[NonNegativeFloat] = Field(default=[0.3], min_length=1)
     """With the thresholds, the decodings that dev chooses from."""
+    doubt_cost: NonNegativeFloat = 0
+    """The decoding's. Dev has its punctuation, so it cannot choose this."""
 
     @field_validator("leave_out")
     @classmethod
@@ -113,7 +116,7 @@ class FusionSettings(Settings):
 
 class TextCorpus(Settings):
     name: str
-    share: float = Field(default=1, gt=0)
+    share: float = Field(default=1, ge=0)
     """Its weight among the encoder's windows."""
     set_aside: float = Field(default=0.15, ge=0, lt=1)
     """The share of its speakers that the encoder never sees, and that train the fusion."""
@@ -134,6 +137,8 @@ class TrainSettings(Settings):
     languages: list[str] | None = Field(default=None, min_length=1)
     """None for a model of any language."""
     licence: str = "that of the corpora it was trained on"
+    commercial_use: bool = True
+    """With False, each run with the model says that its licence forbids it."""
     device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
     text: list[TextCorpus] = []
     audio: list[str] = []
@@ -145,13 +150,7 @@ class TrainSettings(Settings):
     encoder: EncoderSettings = EncoderSettings()
     distillation: DistillationSettings | None = None
     tagger: TaggerSettings = TaggerSettings()
-    sentences: SentenceSettings | None = None
     fusion: FusionSettings = FusionSettings()
-
-    @property
-    def tagger_settings(self) -> TaggerSettings:
-        budget = self.sentences.model_dump(include={"minutes", "steps"}) if self.sentences else {}
-        return self.tagger.model_copy(update=budget)
 
 
 class AdaptSettings(Settings):

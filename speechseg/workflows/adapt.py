@@ -110,12 +110,12 @@ def _adapted(fusion: Fusion, samples: Sequence[Sample], recipe: Recipe) -> Fusio
 
 
 def _model_files(model: Model, fusion: Fusion, recordings: int) -> dict[str, str | bytes]:
-    """With copies of the graphs: the adapter fits these weights alone, and an upgrade replaces the bundled ones."""
-    paths = [model.folder / name for name in (*model.manifest.files, "TERMS.md")]
+    """With copies of the graphs: the style fits these weights alone, and an upgrade replaces the bundled ones."""
+    paths = {name: model.folder / name for name in (*model.own_files, "TERMS.md")}
     changes = {
         "name": model.manifest.name.removesuffix(", adapted") + ", adapted",
         "fusion": fusion.manifest,
         "training": {**model.manifest.training, "adapted_on_recordings": recordings},
     }
-    files: dict[str, str | bytes] = {path.name: path.read_bytes() for path in paths if path.is_file()}
+    files: dict[str, str | bytes] = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
     return files | {MANIFEST: model.manifest.model_copy(update=changes).to_json()}

@@ -62,6 +62,12 @@ def extra_dev_jobs(recipe: Recipe) -> dict[str, list[Job]]:
     return _jobs(recipe, recipe.train.extra_dev, ("dev", None))
 
 
+def extra_dev_documents(recipe: Recipe) -> list[Iterator[Document]]:
+    """By corpus."""
+    found = (_recordings(recipe, name, ("dev", None)) for name in recipe.train.extra_dev)
+    return [labelled_documents(recordings, recipe) for recordings in found]
+
+
 def as_jobs(documents: Sequence[Document]) -> list[Job]:
     return [Job(Recording(PurePosixPath(document.id)), document) for document in documents]
 
@@ -74,12 +80,16 @@ def labelled_documents(recordings: Sequence[Recording], recipe: Recipe) -> Itera
 
 
 def _jobs(recipe: Recipe, names: Sequence[str], splits: Sequence[str | None]) -> dict[str, list[Job]]:
-    settings, jobs = ReadSettings(recipe.encoding, keep_marks=False), {}
-    for name in names:
-        if (path := corpus_root(recipe) / name).exists():
-            recordings = [one for one in find_recordings([path], recipe.out_folder) if split_of(one) in splits]
-            jobs[name] = gather(recordings, settings, recipe.limit)
-    return jobs
+    settings = ReadSettings(recipe.encoding, keep_marks=False)
+    found = {name: _recordings(recipe, name, splits) for name in names}
+    return {name: gather(recordings, settings, recipe.limit) for name, recordings in found.items() if recordings}
+
+
+def _recordings(recipe: Recipe, name: str, splits: Sequence[str | None]) -> list[Recording]:
+    path = corpus_root(recipe) / name
+    return (
+        [one for one in find_recordings([path], recipe.out_folder) if split_of(one) in splits] if path.exists() else []
+    )
 
 
 def _read(root: Path, settings: TextCorpus, recipe: Recipe, cache: Cache) -> Corpus:

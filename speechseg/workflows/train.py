@@ -16,18 +16,21 @@ from speechseg.core.progress import reporter
 from speechseg.core.threads import thread_count
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
+from speechseg.models.backbone import BUNDLED_BACKBONES, WEIGHTS, named_backbone
 from speechseg.models.encoder import Encoder
 from speechseg.models.manifest import (
     ENCODER_GRAPH,
     FUSION_GRAPH,
     MANIFEST,
     TAGGER_GRAPH,
-    TOKENIZER,
     EncoderManifest,
     Manifest,
     TaggerManifest,
+    borrowed_tagger,
 )
+from speechseg.models.runtime import graph_function
 from speechseg.models.tagger import Tagger
+from speechseg.models.tokens import TOKENIZER
 from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.runner import Pipeline
 from speechseg.pipeline.stages import MEASURING
@@ -35,14 +38,13 @@ from speechseg.training.calibration import UNCALIBRATED, calibrate
 from speechseg.training.distillation import Teacher, with_soft_targets
 from speechseg.training.encoder import Trained, measure_edge_loss, train_encoder
 from speechseg.training.examples import LabelledText
-from speechseg.training.fine_tuning import export_network, tag_window_tokens
 from speechseg.training.fusion import FusionCorpora, train_fusion
 from speechseg.training.loop import TrainingRun, begin_round, training_device
 from speechseg.training.samples import Sample
-from speechseg.training.settings import DistillationSettings, EncoderSettings
+from speechseg.training.settings import DistillationSettings, EncoderSettings, TaggerSettings
 from speechseg.training.tag_examples import mixed_case_spellings
 from speechseg.training.tagger import train_tagger
-from speechseg.workflows.corpora import as_jobs, audio_jobs, extra_dev_jobs, read_text_corpora
+from speechseg.workflows.corpora import as_jobs, audio_jobs, extra_dev_documents, extra_dev_jobs, read_text_corpora
 from speechseg.workflows.recipe import Recipe
 from speechseg.workflows.workspace import MODEL_FOLDER, Outcome, Workspace, corpus_root
 
@@ -52,7 +54,6 @@ _Train: TypeAlias = Callable[[TrainingRun], dict[str, Any]]
 _log = logging.getLogger(__name__)
 _RESULT = "result.json"
 _EDGE_LOSS_DOCUMENTS = 30
-_CALIBRATION_DOCUMENTS = 25
 _STAGE_OF_FILE = {ENCODER_GRAPH: "encoder", TOKENIZER: "encoder", TAGGER_GRAPH: "tagger", FUSION_GRAPH: "fusion"}
 
 
@@ -60,8 +61,6 @@ def run(recipe: Recipe, stages: Sequence[str], refresh: frozenset[str]) -> Outco
     workspace = Workspace.open(recipe, corpus_root(recipe), warns=False)
     if "fusion" in stages:
         workspace.check_model_folder(_STAGE_OF_FILE)
-    if recipe.train.sentences and recipe.train.sentences.model_fields_set & {"learning_rate", "batch"}:
-        _log.warning("of train.sentences only minutes and steps are used; set the rest in train.tagger")
     training = Training(workspace, refresh)
     for stage in stages[1:]:
         getattr(training, stage)()
@@ -79,6 +78,7 @@ class Training:
         self._workspace, self._recipe, self._settings = workspace, workspace.recipe, workspace.recipe.train
         self._cache = Cache(self._recipe.cache_folder, refresh)
         self._device = training_device(self._settings.device)
+        self._backbone = named_backbone(self._settings.encoder.name)
         self._corpora = read_text_corpora(self._recipe, self._cache)
         if not any(corpus.set_aside for corpus in self._corpora) or not any(corpus.dev for corpus in self._corpora):
             raise SpeechsegError(
@@ -104,7 +104,8 @@ class Training:
 
     def _train_encoder(self, texts: _Texts, settings: EncoderSettings, run: TrainingRun) -> Trained:
         trained = train_encoder(texts, [corpus.settings.share for corpus in self._corpora], settings, run)
-        export_network(trained.network, trained.encoder.tokenizer, run.folder / ENCODER_GRAPH, run.folder / TOKENIZER)
+        write_atomically(run.folder / ENCODER_GRAPH, trained.network.exported())
+        write_atomically(run.folder / TOKENIZER, trained.encoder.tokenizer.to_str())
         return trained
 
     def _taught(self, settings: DistillationSettings) -> _Texts:
@@ -131,7 +132,7 @@ class Training:
             # At most half of dev, which leaves the other half for choosing between weightings.
             dev = next(corpus.dev for corpus in self._corpora if corpus.dev)
             validation = list(map(LabelledText.of, dev[: min(_EDGE_LOSS_DOCUMENTS, (len(dev) + 1) // 2)]))
-            edge_loss = measure_edge_loss(Encoder.load(run.folder, encoder.manifest), validation)
+            edge_loss = measure_edge_loss(Encoder.load(run.folder, encoder.manifest, self._backbone), validation)
             manifest = encoder.manifest.model_copy(update={"edge_loss": edge_loss})
             return {"encoder": manifest.model_dump(mode="json"), "figures": {"steps": steps}}
 
@@ -139,25 +140,33 @@ class Training:
 
     def tagger(self) -> None:
         """An encoder that has learnt to tag is only calibrated."""
-        settings, name = self._settings.tagger_settings, self._settings.encoder.name
+        settings, name = self._settings.tagger, self._settings.encoder.name
+        if settings.model:
+            self._results["tagger"] = {**borrowed_tagger(settings.model), "figures": {}}
+            return
         is_shared = self._settings.encoder.tag_windows > 0
         corpora = [corpus for corpus in self._corpora if corpus.settings.tagging_share]
         shares = [corpus.settings.tagging_share for corpus in corpora]
 
         def train(run: TrainingRun) -> dict[str, Any]:
             texts, figures = [[*corpus.texts, *map(LabelledText.of, corpus.set_aside)] for corpus in corpora], {}
-            if not is_shared:
+            if is_shared:
+                encoder = Encoder.load(self._folders["encoder"], EncoderManifest(**self._results["encoder"]["encoder"]))
+                graph, tokenizer, special = encoder.graph, encoder.tokenizer, encoder.manifest.special
+                window_tokens = min(TaggerSettings().window_tokens, encoder.manifest.window_tokens)
+            else:
                 network, tokenizer, figures["steps"] = train_tagger(texts, shares, name, settings, run)
-                export_network(network, tokenizer, run.folder / TAGGER_GRAPH, run.folder / TOKENIZER)
-            encoder = Encoder.load(self._folders["encoder"], EncoderManifest(**self._results["encoder"]["encoder"]))
+                write_atomically(run.folder / TAGGER_GRAPH, network.exported())
+                graph, special = graph_function(run.folder / TAGGER_GRAPH, backbone=self._backbone), network.special
+                window_tokens = min(settings.window_tokens, network.max_tokens)
             manifest = TaggerManifest(
                 graph="encoder.onnx" if is_shared else "tagger.onnx",
-                window_tokens=tag_window_tokens(encoder.manifest.window_tokens),
+                window_tokens=window_tokens,
                 languages=sorted({corpus.language for corpus in corpora}),
                 spellings=mixed_case_spellings(text for own in texts for text in own),
             )
-            dev = [document for corpus in corpora for document in corpus.dev[:_CALIBRATION_DOCUMENTS]]
-            calibrated = calibrate(Tagger.load(run.folder, manifest, UNCALIBRATED, encoder), dev)
+            dev = [*(corpus.dev for corpus in corpora), *extra_dev_documents(self._recipe)]
+            calibrated = calibrate(Tagger(graph, tokenizer, special, manifest, UNCALIBRATED), dev)
             return {
                 "tagger": calibrated.tagger.model_dump(),
                 "sentences": calibrated.sentences.model_dump(),
@@ -169,7 +178,7 @@ class Training:
 
     def measure(self) -> None:
         """The fusion's inputs, by the very stages that will later feed it."""
-        partial = self._cache.place("measure", self._folders["encoder"].name, self._folders["tagger"].name)
+        partial = self._cache.place("measure", [folder.name for folder in self._folders.values()])
         for name, content in self._model_files().items():
             write_atomically(partial / name, content)
         recipe, batch = self._recipe, self._workspace.batch
@@ -186,7 +195,11 @@ class Training:
                     raise SpeechsegError(name, "some of its recordings could not be measured", "Mend or remove them.")
             return samples
 
-        used = {corpus.settings.name: corpus for corpus in self._corpora if corpus.settings.set_aside}
+        used = {
+            corpus.settings.name: corpus
+            for corpus in self._corpora
+            if corpus.settings.set_aside and corpus.settings.share
+        }
         dev = {name: as_jobs(corpus.dev) for name, corpus in used.items() if corpus.dev}
         dev |= extra_dev_jobs(recipe)
         self.samples = FusionCorpora(
@@ -238,7 +251,11 @@ class Training:
             "settings": settings.model_dump(mode="json", exclude={"device": True, **paths}),
             **{stage: result["figures"] for stage, result in self._results.items()},
         }
-        own = settings.model_dump(include={"name", "languages", "licence", "pitch_tracker"})
-        manifest = Manifest(training=training, **own, **parts)
+        own = settings.model_dump(include={"name", "languages", "licence", "commercial_use", "pitch_tracker"})
+        manifest = Manifest(training=training, backbone=self._backbone.name if self._backbone else None, **own, **parts)
         files = {name: (self._folders[_STAGE_OF_FILE[name]] / name).read_bytes() for name in manifest.files}
+        if self._backbone and self._backbone.parent != BUNDLED_BACKBONES:
+            files |= {
+                f"{manifest.backbone}/{name}": (self._backbone / name).read_bytes() for name in (WEIGHTS, TOKENIZER)
+            }
         return {**files, MANIFEST: manifest.to_json()}

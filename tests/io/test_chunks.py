@@ -1,10 +1,9 @@
 import json
 
 import pytest
-from tokenizers import Tokenizer
 
 import speechseg
-from speechseg.models.registry import BUNDLED
+from speechseg.models.registry import BUNDLED, load_model
 from tests.builders import TALK_TEXT, write
 
 
@@ -30,8 +29,8 @@ def test_the_speaker_is_a_field_and_not_text(cli, tmp_path):
 @pytest.mark.parametrize("limit", [8, 48])
 def test_the_token_limit_holds_and_no_word_is_lost(limit, cli, talk):
     found = chunks(cli("paragraph", talk, "--no-audio", "-f", "jsonl", "--max-tokens", limit))
-    tokenizer = Tokenizer.from_file(str(BUNDLED["english"] / "tokenizer.json"))
-    assert max(len(tokenizer.encode(one["text"], add_special_tokens=False)) for one in found) <= limit
+    tokenizer = load_model(BUNDLED["english"]).encoder.tokenizer
+    assert max(len(tokenizer.encode(" " + one["text"], add_special_tokens=False)) for one in found) <= limit
     assert " ".join(one["text"] for one in found).split() == TALK_TEXT.split()
     assert all(one["start"] < one["end"] for one in found)
     assert all(one["text"][-1] in '.?!"' for one in found) == (limit == 48)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import speechseg
-from speechseg.models.inputs import Evidence, kind_of
+from speechseg.models.inputs import FusionInputs, kind_of
 from speechseg.models.registry import BUNDLED, load_model
 from tests.builders import TALK, write
 
@@ -30,12 +30,12 @@ def with_everything():
 
 @pytest.mark.parametrize(("model", "kind"), PAIRS)
 def test_zeroing_a_kind_of_evidence_moves_the_result(model, kind, with_everything, monkeypatch):
-    values = Evidence.values
+    values = FusionInputs.values
 
     def zeroed(evidence, names):
         return values(evidence, names) * np.array([kind_of(name) != kind for name in names], np.float32)
 
-    monkeypatch.setattr(Evidence, "values", zeroed)
+    monkeypatch.setattr(FusionInputs, "values", zeroed)
     assert np.abs(probabilities(model) - with_everything[model]).max() > 0.01
 
 

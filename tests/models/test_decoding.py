@@ -10,14 +10,14 @@ from speechseg.models.manifest import Decoding
 from speechseg.settings import BreakSettings
 
 
-def paragraph_starts(probabilities, words=10, forced=(), **settings):
+def paragraph_starts(probabilities, words=10, forced=(), doubts=None, **settings):
     size = len(probabilities) + 1
     must_break = [gap in forced for gap in range(size)]
     gaps = np.array(probabilities, float)
     unbroken = np.pad(1 - gaps, 2, constant_values=1)
     posteriors = BoundaryPosteriors(gaps, 1 - unbroken[2:] * unbroken[1:-1] * unbroken[:-2])
-    constraints = Constraints(np.broadcast_to(words, size), must_break)
-    return choose_breaks(posteriors, constraints, BreakSettings(**settings), Decoding(threshold=0.27))
+    constraints = Constraints(np.broadcast_to(words, size), must_break, end_doubts=doubts)
+    return choose_breaks(posteriors, constraints, BreakSettings(**settings), Decoding(threshold=0.27, doubt_cost=2))
 
 
 def test_a_threshold_is_a_plain_threshold():
@@ -26,6 +26,13 @@ def test_a_threshold_is_a_plain_threshold():
 
 def test_of_two_likely_neighbours_only_the_likelier_breaks():
     assert paragraph_starts([0.05] * 4 + [0.32, 0.36] + [0.05] * 4) == [0, 6]
+
+
+def test_a_break_moves_from_a_doubtful_end_of_a_sentence_to_a_sure_one():
+    probabilities, doubts = [0.05] * 4 + [0.45, 0.55] + [0.05] * 4, np.full(11, 0.02)
+    assert paragraph_starts(probabilities, doubts=doubts) == [0, 6]
+    doubts[5] = 0.5
+    assert paragraph_starts(probabilities, doubts=doubts) == [0, 5]
 
 
 def test_a_chance_spread_over_three_gaps_breaks_once():

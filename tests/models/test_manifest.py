@@ -6,22 +6,22 @@ import pytest
 import speechseg
 from speechseg import SpeechsegError
 from speechseg.models.manifest import read_manifest
-from speechseg.models.registry import BUNDLED
 from tests.builders import ROOT, TALK_TEXT, write
 
 VERSION_1 = ROOT / "tests/compatibility/version1/adapted-model"
+VERSION_2 = ROOT / "tests/compatibility/version2/adapted-model"
 
 
 @pytest.fixture
 def model(tmp_path):
-    """The stored model, with its manifest at version 2."""
-    folder = shutil.copytree(VERSION_1, tmp_path / "model")
+    """The stored model, with its manifest at the latest version."""
+    folder = shutil.copytree(VERSION_1, tmp_path / VERSION_1.name)
     write(folder / "manifest.json", read_manifest(folder).to_json())
     return folder
 
 
 def test_a_migrated_manifest_gives_the_same_result(model):
-    assert json.loads((model / "manifest.json").read_text())["version"] == 2
+    assert json.loads((model / "manifest.json").read_text())["version"] == 3
     assert speechseg.paragraph(text=TALK_TEXT, model=model) == speechseg.paragraph(text=TALK_TEXT, model=VERSION_1)
 
 
@@ -57,7 +57,6 @@ def test_an_unknown_name_lists_the_bundled_ones():
 
 @pytest.mark.parametrize(("licence", "is_allowed"), [("CC BY-SA 4.0", True), ("non-commercial use only", False)])
 def test_a_manifest_that_does_not_say_allows_commercial_use_by_its_licence(tmp_path, licence, is_allowed):
-    stored = json.loads((BUNDLED["open"] / "manifest.json").read_text())
-    del stored["commercial_use"]
+    stored = json.loads((VERSION_2 / "manifest.json").read_text())
     (tmp_path / "manifest.json").write_text(json.dumps({**stored, "licence": licence}))
     assert read_manifest(tmp_path).commercial_use is is_allowed

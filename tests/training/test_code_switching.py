@@ -1,8 +1,10 @@
-import torch
+import pytest
 from tokenizers import Tokenizer, models
 
-from speechseg.training.code_switching import find_translations, switched
 from speechseg.training.examples import TrainingWindow
+
+torch = pytest.importorskip("torch", reason="the [train] extra is not installed")
+from speechseg.training.code_switching import find_translations, switched  # noqa: E402
 
 WORDS = ["now", "Now", "jetzt", "but", "aber", "mais", ".", "!", "yet"]
 # Words of one meaning share an axis.

@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import signal
 
 import numpy as np
 import pandas as pd
@@ -14,13 +15,13 @@ from speechseg.models.registry import BUNDLED, load_model
 from speechseg.settings import WindowSettings
 from speechseg.workflows.recipe import load_recipe
 from tests.builders import ROOT, write
-from tests.corpora import paragraphs, tiny_encoder
+from tests.corpora import paragraphs, tiny_backbone, tiny_encoder
 
 torch = pytest.importorskip("torch", reason="the [train] extra is not installed")
 pytest.importorskip("transformers", reason="the [train] extra is not installed")
 
 
-def train(cli, corpus, encoder, *more, recipe="train"):
+def train(cli, corpus, encoder, *more, recipe="train", code=0):
     settings = {
         "encoder": {
             "name": str(encoder),
@@ -34,11 +35,11 @@ def train(cli, corpus, encoder, *more, recipe="train"):
     }
     overrides = [f"train.{part}={json.dumps(values)}" for part, values in settings.items()]
     result = cli("run", recipe, f"corpus={corpus}", "jobs=1", *overrides, *more)
-    assert result.code == 0, result.err
+    assert result.code == code, result.err
     return result.err
 
 
-@pytest.mark.parametrize("kind", ["bert", "roberta"])
+@pytest.mark.parametrize("kind", ["bert", "roberta", "modernbert"])
 def test_the_recipe_learns_a_model_that_paragraphs(kind, cli, corpus, tmp_path):
     train(cli, corpus, tiny_encoder(tmp_path / "encoder", kind), "out=out")
     text = "\n\n".join(paragraphs(random.Random(1)))
@@ -47,6 +48,26 @@ def test_the_recipe_learns_a_model_that_paragraphs(kind, cli, corpus, tmp_path):
     assert figures["dev"]["ted, text"]["k_kappa"] > 0.9
     assert str(tmp_path) not in (tmp_path / "out/model/manifest.json").read_text()
     assert train(cli, corpus, tmp_path / "encoder", "out=out").count("up to date") == 3
+
+
+def test_adapters_over_a_backbone_make_a_model_that_can_be_moved_and_adapted(cli, corpus, tmp_path):
+    backbone = tiny_backbone(tmp_path / "made")
+    train(cli, corpus, backbone, "out=out", "train.tagger.steps=60", "train.tagger.learning_rate=3e-3")
+    shutil.rmtree(tmp_path / "made")
+    text = "\n\n".join(paragraphs(random.Random(1)))
+    assert speechseg.paragraph(text=text, model=tmp_path / "out/model").text == text
+    assert cli("run", "adapt", f"corpus={corpus / 'ted/dev.jsonl'}", "model=out/model", "out=style").code == 0
+    shutil.rmtree(tmp_path / "out")
+    bare = text.lower().replace(".", "")
+    assert speechseg.paragraph(text=bare, model=tmp_path / "style/model", punctuate=True).text[:-1] == text[:-1]
+
+
+def test_a_model_can_take_a_bundled_tagger(cli, corpus, tmp_path):
+    train(cli, corpus, tiny_encoder(tmp_path / "encoder", "bert"), "out=out", "train.tagger.model=english")
+    assert not (tmp_path / "out/model/tagger.onnx").exists()
+    bare = "thank you all for coming my name is john and i live in paris"
+    own, bundled = (speechseg.paragraph(text=bare, punctuate=True, model=name) for name in ("out/model", "english"))
+    assert own.text == bundled.text != bare
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(cli, corpus, tmp_path, monkeypatch):
@@ -64,8 +85,8 @@ def test_an_interrupted_run_ends_with_the_same_weights(cli, corpus, tmp_path, mo
 
     monkeypatch.setattr(loop, "_save_checkpoint", save_and_stop)
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", 0)
-    with pytest.raises(AssertionError):
-        train(cli, corpus, encoder, "out=resumed", "--to", "encoder")
+    train(cli, corpus, encoder, "out=resumed", "--to", "encoder", code=128 + signal.SIGINT)
+    assert saved_steps[-1] == 7
     train(cli, corpus, encoder, "out=resumed", "--to", "encoder")
     assert saved_steps == list(range(1, 41))
     unbroken, resumed = (next((tmp_path / name).rglob("encoder.onnx")).read_bytes() for name in ("unbroken", "resumed"))
@@ -129,7 +150,7 @@ def test_training_goes_on_from_an_exported_model(cli, corpus, tmp_path):
 
 
 def test_the_torch_likelihood_is_that_of_the_model_in_use():
-    from speechseg.models.inputs import Evidence
+    from speechseg.models.inputs import FusionInputs
     from speechseg.models.semicrf import LENGTH_SCORES, length_uses, paragraph_marginals
     from speechseg.training.runs import Runs
     from speechseg.training.samples import Sample
@@ -137,7 +158,7 @@ def test_the_torch_likelihood_is_that_of_the_model_in_use():
     words, ends = np.array([5, 30, 2, 11, 70, 9]), [False, True, True, False, False, None]
     logits, lengths = torch.randn(6), torch.randn(LENGTH_SCORES)
     table = pd.DataFrame({"word_count": words, "reference_break": pd.array(ends, dtype="boolean")})
-    runs = Runs.of([Sample("talk", "speaker", "en", Evidence(table, None), None, None)], overlapping=False)
+    runs = Runs.of([Sample("talk", "speaker", "en", FusionInputs(table, None), None, None)], overlapping=False)
     reference = np.zeros((6, 64))
     reference[[1, 2, 5], [1, 0, 2]] = 1
     score = logits[[1, 2]].sum().item() + length_uses(reference, words) @ lengths.numpy()

@@ -14,10 +14,10 @@ from speechseg.text.sentences import find_starts, split_sentences
 
 class Punctuate(Stage):
     name = "punctuate"
-    version = 3
+    version = 4
     requires = ("words",)
     uses = ("language", "breaks", "speaker_changes")
-    provides = ("punctuated", "sentence_starts")
+    provides = ("punctuated", "end_doubts", "sentence_starts")
 
     def config(self) -> object:
         return [self.text_identities(), self.options.keep_breaks, self.options.punctuate]
@@ -29,8 +29,10 @@ class Punctuate(Stage):
         document = replace(document, sentence_starts=find_starts(document, keep_breaks, judge))
         sentences = split_sentences(document, keep_breaks)
         # The tagger loads only if a stretch needs it.
-        texts = restore(document.words, sentences, lambda *given: model.tagger.restore(*given), language, is_learnt)
-        document = replace(document, punctuated=texts)
+        texts, doubts = restore(
+            document.words, sentences, lambda *given: model.tagger.restore(*given), language, is_learnt
+        )
+        document = replace(document, punctuated=texts, end_doubts=doubts)
         if document.punctuated_words == document.words:
             return document
         document = replace(document, sentence_starts=find_starts(document, keep_breaks, judge))

@@ -13,7 +13,7 @@ from speechseg.pipeline.stage import Stage
 class FindParagraphs(Stage):
     name = "segment"
     requires = ("sentences", "table", "encoded")
-    uses = ("language", "breaks", "saved")
+    uses = ("language", "breaks", "saved", "end_doubts")
     provides = ("posteriors", "paragraph_starts", "model")
     is_cached = False
 

@@ -1,0 +1,64 @@
+"""A backbone: a folder with a tokenizer, and frozen weights that several graphs share.
+
+Its name ends in a digest of its weights. A bundled one never changes, so a stored model may count on it by name.
+"""
+
+from __future__ import annotations
+
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from speechseg.errors import SpeechsegError
+
+BUNDLED_BACKBONES = Path(__file__).parent / "bundled" / "backbones"
+WEIGHTS = "weights.npz"
+Weights: TypeAlias = dict[str, NDArray[Any]]
+_SHAPE = ":shape"
+
+
+def named_backbone(name: str) -> Path | None:
+    """By its path, or a bundled one's name."""
+    paths = Path(name).expanduser().absolute(), BUNDLED_BACKBONES / name
+    return next((path for path in paths if (path / WEIGHTS).is_file()), None)
+
+
+def find_backbone(name: str, folder: Path) -> Path:
+    """In the model's own folder, or else among the bundled ones."""
+    for path in (folder / name, BUNDLED_BACKBONES / name):
+        if (path / WEIGHTS).is_file():
+            return path
+    cause = "the model needs this backbone, which is neither in its folder nor part of this speechseg"
+    raise SpeechsegError(folder / name, cause, "Copy the model's folder again, or upgrade speechseg.")
+
+
+def read_backbone(folder: Path) -> Weights:
+    path = folder / WEIGHTS
+    try:
+        with np.load(path) as stored:
+            weights = dict(stored)
+        for name in [name.removesuffix(_SHAPE) for name in weights if name.endswith(_SHAPE)]:
+            shape = weights.pop(name + _SHAPE)
+            weights[name] = np.frombuffer(zlib.decompress(weights[name], bufsize=shape.prod()), np.int8).reshape(shape)
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise SpeechsegError(path, "this backbone is damaged", "Copy it again, or reinstall speechseg.") from error
+    return weights
+
+
+def backbone_bytes(weights: Mapping[str, NDArray[Any]]) -> bytes:
+    """The int8 matrices hold small numbers, which a Huffman code stores in about four bits each."""
+    stored: dict[str, Any] = dict(weights)
+    for name, values in weights.items():
+        if values.dtype == np.int8:
+            # Noise has no repeats worth coding, and looking for them costs a tenth more space.
+            coder = zlib.compressobj(memLevel=9, strategy=zlib.Z_HUFFMAN_ONLY)
+            stored[name] = np.frombuffer(coder.compress(values.tobytes()) + coder.flush(), np.uint8)
+            stored[name + _SHAPE] = np.array(values.shape)
+    np.savez(buffer := io.BytesIO(), **stored)
+    return buffer.getvalue()
