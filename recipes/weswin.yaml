@@ -10,6 +10,7 @@ corpus: null
 out: runs/weswin
 weswin:
   # The paper's are google-bert/bert-base-uncased, FacebookAI/roberta-base and allenai/longformer-base-4096.
+  # answerdotai/ModernBERT-base runs too. The bundled encoder, which is searched if none is named, is made from it.
   backbones: []
   strides: [10, 8, 6, 4, 2]
   embedder: sentence-transformers/all-MiniLM-L6-v2

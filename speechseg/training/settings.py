@@ -122,6 +122,8 @@ class TextCorpus(Settings):
     """The share of its speakers that the encoder never sees, and that train the fusion."""
     by_speaker: bool = True
     """False sets documents aside one by one, for a corpus of few speakers."""
+    use_dev: bool = True
+    """Whether its dev split helps to choose the thresholds."""
     tagger_share: float | None = Field(default=None, ge=0)
     """Its weight among the tagger's windows, where that is not `share`."""
     leave_out: str | None = None

@@ -53,7 +53,7 @@ _Texts: TypeAlias = Sequence[Sequence[LabelledText]]
 _Train: TypeAlias = Callable[[TrainingRun], dict[str, Any]]
 _log = logging.getLogger(__name__)
 _RESULT = "result.json"
-_EDGE_LOSS_DOCUMENTS = 30
+_EDGE_LOSS_DOCUMENTS, _EDGE_LOSS_SENTENCES = 20, 40
 _STAGE_OF_FILE = {ENCODER_GRAPH: "encoder", TOKENIZER: "encoder", TAGGER_GRAPH: "tagger", FUSION_GRAPH: "fusion"}
 
 
@@ -80,7 +80,8 @@ class Training:
         self._device = training_device(self._settings.device)
         self._backbone = named_backbone(self._settings.encoder.name)
         self._corpora = read_text_corpora(self._recipe, self._cache)
-        if not any(corpus.set_aside for corpus in self._corpora) or not any(corpus.dev for corpus in self._corpora):
+        has_dev = any(corpus.dev and corpus.settings.use_dev for corpus in self._corpora)
+        if not has_dev or not any(corpus.set_aside for corpus in self._corpora):
             raise SpeechsegError(
                 self._recipe.corpus,
                 "it has too few speakers to set some aside for the fusion and for dev",
@@ -131,7 +132,10 @@ class Training:
             _, encoder, steps = self._train_encoder(texts(), settings, run)
             # At most half of dev, which leaves the other half for choosing between weightings.
             dev = next(corpus.dev for corpus in self._corpora if corpus.dev)
-            validation = list(map(LabelledText.of, dev[: min(_EDGE_LOSS_DOCUMENTS, (len(dev) + 1) // 2)]))
+            validation = [
+                LabelledText(text.sentences[:_EDGE_LOSS_SENTENCES], text.ends_paragraph)
+                for text in map(LabelledText.of, dev[: min(_EDGE_LOSS_DOCUMENTS, (len(dev) + 1) // 2)])
+            ]
             edge_loss = measure_edge_loss(Encoder.load(run.folder, encoder.manifest, self._backbone), validation)
             manifest = encoder.manifest.model_copy(update={"edge_loss": edge_loss})
             return {"encoder": manifest.model_dump(mode="json"), "figures": {"steps": steps}}
@@ -165,7 +169,7 @@ class Training:
                 languages=sorted({corpus.language for corpus in corpora}),
                 spellings=mixed_case_spellings(text for own in texts for text in own),
             )
-            dev = [*(corpus.dev for corpus in corpora), *extra_dev_documents(self._recipe)]
+            dev = [*(corpus.dev for corpus in corpora if corpus.settings.use_dev), *extra_dev_documents(self._recipe)]
             calibrated = calibrate(Tagger(graph, tokenizer, special, manifest, UNCALIBRATED), dev)
             return {
                 "tagger": calibrated.tagger.model_dump(),
@@ -200,7 +204,7 @@ class Training:
             for corpus in self._corpora
             if corpus.settings.set_aside and corpus.settings.share
         }
-        dev = {name: as_jobs(corpus.dev) for name, corpus in used.items() if corpus.dev}
+        dev = {name: as_jobs(corpus.dev) for name, corpus in used.items() if corpus.dev and corpus.settings.use_dev}
         dev |= extra_dev_jobs(recipe)
         self.samples = FusionCorpora(
             measured("train", {name: as_jobs(corpus.set_aside) for name, corpus in used.items() if corpus.set_aside}),
