@@ -15,8 +15,9 @@ from speechseg.core.document import Document
 from speechseg.core.transcript import Word
 from speechseg.evaluation.metrics import Counts
 from speechseg.evaluation.scoring import table_and_counts
-from speechseg.io.discovery import Recording, find_recordings
+from speechseg.io.discovery import find_recordings
 from speechseg.io.reading import ReadSettings
+from speechseg.io.recording import Recording
 from speechseg.pipeline.runner import Pipeline
 from speechseg.settings import Options
 

@@ -21,7 +21,8 @@ from common import as_job, jobs_of, scored, untimed
 
 from speechseg.audio.load import open_waveform
 from speechseg.audio.sources import AudioFile
-from speechseg.batch.jobs import Job, read_transcripts
+from speechseg.batch.jobs import Job
+from speechseg.batch.reading import read_transcripts
 from speechseg.core.document import Document
 from speechseg.core.transcript import Word
 from speechseg.evaluation.metrics import gain, scores

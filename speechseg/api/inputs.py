@@ -14,8 +14,9 @@ from typing import Any, TypeAlias
 
 from speechseg.api.arguments import PathLike
 from speechseg.audio.sources import AudioLike, audio_source
-from speechseg.batch.jobs import each_job, input_files, read_transcripts, with_audio
+from speechseg.batch.jobs import each_job, input_files
 from speechseg.batch.notes import licence_note
+from speechseg.batch.reading import read_transcripts, with_audio
 from speechseg.core.document import Document
 from speechseg.core.transcript import Transcript
 from speechseg.errors import SpeechsegError, SpeechsegWarning
@@ -44,16 +45,17 @@ def documents_of(source: Source, text: str | None, audio: AudioLike | None, opti
     elif source is None:
         yield from with_audio([], "audio", sound)
     elif (paths := _paths(source)) is None:
-        files = source.input_files if isinstance(source, Transcript) else ()
+        files: Iterable[Path] = source.input_files if isinstance(source, Transcript) else ()
         yield from _read_from(files, with_audio(documents_from_object(source), "transcript", sound))
     else:
         settings = ReadSettings(options.encoding)
-        jobs = list(each_job(find_recordings(paths), settings))
+        jobs = list(each_job(find_recordings(paths, results="alone"), settings))
         if sound and len(jobs) > 1:
             raise SpeechsegError(paths[0], "it holds several recordings, and audio= is of one", "Leave audio= out.")
         for job in jobs:
             own_sound = (sound or job.audio) if options.use_audio else None
-            yield from _read_from(input_files([job]), with_audio(read_transcripts(job, settings), job.name, own_sound))
+            files = {*input_files([job]), *job.recording.edited}
+            yield from _read_from(files, with_audio(read_transcripts(job, settings), job.name, own_sound))
 
 
 def note_licence(document: Document) -> None:

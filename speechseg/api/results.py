@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from hashlib import sha256
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -13,13 +13,15 @@ from speechseg.api.inputs import warn
 from speechseg.audio.sources import AudioLike, audio_source
 from speechseg.core.transcript import Chunk, Transcript
 from speechseg.errors import SpeechsegError
-from speechseg.io.atomic import write_atomically
-from speechseg.io.ledger import Ledger
+from speechseg.io.ledger import STATE_FOLDER, Ledger
+from speechseg.io.origins import Origin
+from speechseg.io.output_folder import OutputFolder
 from speechseg.io.results import lacking_audio, load_result, with_audio_found, with_audio_given
-from speechseg.io.writers import WRITERS, format_names
+from speechseg.io.writers import WRITERS, format_names, time_warning
 from speechseg.pipeline import rendering
 from speechseg.settings import Options
 from speechseg.text.chunking import make_chunks
+from speechseg.text.edits import USER
 
 
 def read(path: PathLike, *, audio: AudioLike | None = None) -> Transcript:
@@ -72,6 +74,8 @@ def render(transcript: Transcript, format: str = "txt", **options: Unpack[Writer
 def save(transcript: Transcript, path: PathLike, **options: Unpack[WriterArguments]) -> None:
     """Write a transcript to a file. It replaces any of that name, but never one that the transcript was made from.
 
+    A file that could not be made again is first moved into the folder `.speechseg` beside it, with a warning.
+
     Args:
         transcript: What `paragraph` or `read` gave.
         path: Its suffix names the format: one of those of `render`, or docx. The list of chapters is .chapters.txt.
@@ -86,14 +90,19 @@ def save(transcript: Transcript, path: PathLike, **options: Unpack[WriterArgumen
     path = Path(path).expanduser()
     format = "chapters" if path.name.lower().endswith(WRITERS["chapters"].suffix) else path.suffix
     content = _content(transcript, format, options_of(**options))
-    data, ledger = content.encode() if isinstance(content, str) else content, Ledger(path.parent)
-    is_input = path.exists() and any(file.exists() and path.samefile(file) for file in transcript.input_files)
-    if is_input and not ledger.is_unchanged(path):
-        raise SpeechsegError(path, "it is an input, which is never overwritten", "Save under another name.")
-    # The next run will find this file beside its inputs, and must know that it may replace it.
-    if any(file.with_suffix("").resolve() == path.with_suffix("").resolve() for file in transcript.input_files):
-        ledger.record(path, sha256(data).hexdigest())
-    write_atomically(path, data)
+    folder = OutputFolder.of(path.parent, transcript.input_files, force=True)
+    if folder.is_input(path.name):
+        if not Ledger(folder.path).is_unchanged(path):
+            raise SpeechsegError(path, "it is an input, which is never overwritten", "Save under another name.")
+        folder = replace(folder, inputs=frozenset())
+    # The next run will find a file beside its inputs, and must know that it is a result.
+    is_beside = any(file.with_suffix("").resolve() == path.with_suffix("").resolve() for file in transcript.input_files)
+    # What holds corrections is the user's own, and no later run may take it for a result that it can make again.
+    is_corrected = any(edit.source == USER for sentence in transcript.sentences for edit in sentence.edits)
+    origins = [] if is_corrected else [Origin("saved").saying(transcript.text)]
+    is_recorded = not is_corrected and (is_beside or (folder.path / STATE_FOLDER).is_dir())
+    if moved := folder.write(path.name, content, *origins, is_recorded=is_recorded):
+        warn(str(moved))
 
 
 def chunks(
@@ -128,6 +137,8 @@ def _content(transcript: Transcript, format: str, options: Options) -> str | byt
         raise SpeechsegError(f"format '{format}'", "it names several formats", "Give one at a time.")
     if "audio" in WRITERS[name].needs and (reason := lacking_audio(transcript)):
         warn(f"{transcript.id}: {reason}; pass it as read(path, audio=...)")
+    if WRITERS[name].suffix in (".srt", ".vtt") and (reason := time_warning(transcript.words, [name], options)):
+        warn(f"{transcript.id}: {reason}")
     return rendering.render(transcript, name, options)
 
 

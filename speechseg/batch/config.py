@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeAlias, TypeVar
 
-from speechseg.batch.outputs import Output
+from speechseg.batch.outputs import Output, Written
 from speechseg.core.document import Document
-from speechseg.io.output_folder import Kept
+from speechseg.errors import SpeechsegError
 from speechseg.pipeline.runner import Pipeline
 
 Value = TypeVar("Value")
@@ -38,8 +38,7 @@ class Result(Generic[Value]):
     id: str
     value: Value
     warning: str | None = None
-    written: list[Path] = field(default_factory=list)
-    kept: list[Kept] = field(default_factory=list)
+    written: Written = field(default_factory=Written)
     notes: tuple[str, ...] = ()
 
 
@@ -49,6 +48,8 @@ class JobResult(Generic[Value]):
     computed: set[str] = field(default_factory=set)
     """The stages that ran, and did not come from the cache."""
     is_skipped: bool = False
+    failure: SpeechsegError | None = None
+    """Why a document has no file, though its value was found."""
 
 
 def nothing(document: Document) -> None:

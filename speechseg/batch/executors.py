@@ -49,6 +49,9 @@ def _guarded(function: Callable[[Task], Value], shows_traceback: bool, task: Tas
         return function(task)
     except SpeechsegError as error:
         return error
+    except OSError as error:
+        cure = "Check the path, its permissions and the room on its disk."
+        return SpeechsegError(error.filename or task.name, error.strerror or str(error), cure)
     except Exception as error:
         if shows_traceback:
             raise

@@ -1,4 +1,4 @@
-"""The units of work in a set of inputs, and reading one of them."""
+"""The units of work in a set of inputs."""
 
 from __future__ import annotations
 
@@ -13,19 +13,17 @@ from pathlib import Path, PurePosixPath
 from speechseg.audio.sources import AudioFile
 from speechseg.core import limits
 from speechseg.core.digests import file_digest
-from speechseg.core.document import AudioSource, Document
+from speechseg.core.document import Document
 from speechseg.core.layers import present
 from speechseg.errors import SpeechsegError
-from speechseg.io.discovery import Recording
-from speechseg.io.ledger import Origin
-from speechseg.io.loading import load_documents, with_turns
+from speechseg.io.ledger import Ledgers
+from speechseg.io.loading import load_documents
 from speechseg.io.names import unused_name
-from speechseg.io.raw import naming
-from speechseg.io.readers import rttm
+from speechseg.io.origins import Origin
 from speechseg.io.reading import AS_WRITTEN, ReadSettings, is_corpus
+from speechseg.io.recording import Recording
 from speechseg.pipeline.codecs import READ_LAYERS
 from speechseg.pipeline.stage_cache import layer_digest
-from speechseg.text.matching import carry_breaks
 
 
 @dataclass(frozen=True)
@@ -51,24 +49,43 @@ class Job:
     def text_key(self) -> object:
         """All that reading its transcripts depends on, beside the settings."""
         recording, listed = self.recording, self.document
-        names = [file.name for file in self._text_files]
+        standing = [
+            [file.name, recording.recency.get(file), *(file in files for files in (recording.named, recording.edited))]
+            for file in self._text_files
+        ]
         layers = listed and [layer_digest(listed, name) for name in READ_LAYERS]
-        return [self.name, names, self._text_digests, recording.text_is_named, layers]
+        # A lone transcript gives the words, whether or not it was named.
+        files = standing if len(recording.transcripts) > 1 else [file.name for file in self._text_files]
+        return [self.name, files, self._text_digests, layers]
 
     @cached_property
     def origin(self) -> Origin:
-        if not self.recording.files:
-            words = present(layer_digest(present(self.document), "words"))
-            return Origin(f"{self.corpus.resolve()}: {self.name}" if self.corpus else None, (words,))
-        folder = self.recording.files[0].parent.resolve()
+        recording = self.recording
+        if not recording.files:
+            words = (present(layer_digest(present(self.document), "words")),)
+            if self.corpus is None:
+                return Origin("recording", digests=words)
+            return Origin.at("recording", f"{self.corpus.resolve()}: {self.name}", words)
         # Speakers that are added later do not make it another recording.
-        transcripts = len(self.recording.timed) + len(self.recording.texts)
-        digests = self._text_digests[:transcripts] or ((self.audio.digest,) if self.audio else self._text_digests)
-        return Origin(str(folder / self.recording.name.name), digests)
+        transcripts = self._text_digests[: len(recording.transcripts)]
+        digests = transcripts or ((self.audio.digest,) if self.audio else self._text_digests)
+        return Origin.at("recording", recording.files[0].parent.resolve() / recording.name.name, digests)
+
+    @property
+    def origins(self) -> list[Origin]:
+        """That which its results get, and then those whose results they may replace.
+
+        What is made from a result replaces the files that were written with that. If it holds corrections, it has an
+        origin of its own, so that a run on the first transcript keeps it.
+        """
+        found = list(filter(None, map(Ledgers().find, self.recording.transcripts)))
+        earlier = [own.origin for own in found if own.origin and own.origin.kind == "recording"]
+        is_unedited = len(found) == len(self.recording.transcripts) and not any(own.is_edited for own in found)
+        return [*earlier, self.origin] if is_unedited else [self.origin, *earlier]
 
     @property
     def _text_files(self) -> tuple[Path, ...]:
-        return (*self.recording.timed, *self.recording.texts, *self.recording.speakers)
+        return (*self.recording.transcripts, *self.recording.speakers)
 
     @cached_property
     def _text_digests(self) -> tuple[str, ...]:
@@ -85,7 +102,8 @@ def gather(recordings: Sequence[Recording], settings: ReadSettings = AS_WRITTEN,
 
 
 def input_files(jobs: Iterable[Job]) -> set[Path]:
-    return {file for job in jobs for file in (*job.recording.files, job.corpus) if file}
+    """Those that no result may replace."""
+    return {file for job in jobs for file in (*job.recording.sources, job.corpus) if file}
 
 
 def each_job(recordings: Sequence[Recording], settings: ReadSettings) -> Iterator[Job]:
@@ -107,36 +125,3 @@ def each_job(recordings: Sequence[Recording], settings: ReadSettings) -> Iterato
         except SpeechsegError as error:
             yield Job(corpus, fault=error)
     yield from map(Job, others.values())
-
-
-def read_transcripts(job: Job, settings: ReadSettings = AS_WRITTEN) -> list[Document]:
-    """The words and the speakers' turns, as the files give them."""
-    if job.fault:
-        raise job.fault
-    documents = _documents(job, settings)
-    if job.recording.speakers and not documents:
-        if not job.audio:
-            with naming(job.recording.speakers[0]):
-                rttm.refuse()
-        documents = [Document(job.name, ())]
-    return with_turns(documents, job.recording, settings)
-
-
-def _documents(job: Job, settings: ReadSettings) -> list[Document]:
-    recording, listed = job.recording, job.document
-    if not (recording.timed or recording.texts):
-        return [listed] if listed else []
-    documents = list(load_documents(recording, settings))
-    if listed and len(documents) == 1:
-        texts, listed_texts = ([word.text for word in document.words] for document in (documents[0], listed))
-        breaks = carry_breaks(listed.breaks or (), listed_texts, texts)
-        return [replace(documents[0], breaks=breaks or documents[0].breaks, group=listed.group)]
-    return documents
-
-
-def with_audio(documents: Sequence[Document], name: str, audio: AudioSource | None) -> list[Document]:
-    """Audio alone becomes a document without words, to be transcribed."""
-    if audio and len(documents) > 1:
-        warning = f"{audio.name} was not used, as the transcript holds several recordings"
-        return [document.with_warnings(warning) for document in documents]
-    return [replace(document, audio=audio) for document in documents or [Document(name, ())]]

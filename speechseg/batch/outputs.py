@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,14 +16,16 @@ from speechseg.core.digests import digest
 from speechseg.core.document import Document
 from speechseg.core.transcript import Transcript
 from speechseg.errors import SpeechsegError
-from speechseg.io.atomic import write_atomically
+from speechseg.io.atomic import check_writable, write_atomically
 from speechseg.io.ledger import STATE_FOLDER
-from speechseg.io.output_folder import Kept, OutputFolder
-from speechseg.io.writers import WRITERS
+from speechseg.io.output_folder import Kept, MovedAside, OutputFolder
+from speechseg.io.paths import place_of
+from speechseg.io.results import remember_location
+from speechseg.io.writers import WRITERS, time_warning
 from speechseg.pipeline.assemble import assemble
 from speechseg.pipeline.rendering import render
 from speechseg.pipeline.stages.align import can_align
-from speechseg.settings import Options
+from speechseg.settings import Options, WriterOptions
 
 _log = logging.getLogger(__name__)
 
@@ -38,6 +41,7 @@ def check_output_folder(folder: Path, inputs: Sequence[Path]) -> None:
     """An output folder inside an input folder is not searched for inputs, so it must not hold any."""
     if folder.exists() and not folder.is_dir():
         raise SpeechsegError(folder, "it is a file, and results go to a folder", "Name a folder for them.")
+    check_writable(folder)
     is_inside = any(given.resolve() in folder.resolve().parents for given in inputs)
     if is_inside and folder.is_dir() and not (folder / STATE_FOLDER).is_dir() and any(folder.iterdir()):
         raise SpeechsegError(
@@ -56,7 +60,7 @@ def check_options(
     for name in ("title", "link"):
         if getattr(options, name) and recordings > 1:
             _log.warning("all %d recordings get the same %s", recordings, name)
-    return (_check_times,) if options.timestamps or options.link else ()
+    return (partial(_check_times, formats=tuple(formats), options=options),)
 
 
 def notes_for(options: Options) -> tuple[Callable[[Document], str | None], ...]:
@@ -67,8 +71,32 @@ def transcript_of(document: Document, options: Options) -> Transcript:
     return assemble(document, options.punctuate, options.title)
 
 
-def _check_times(document: Document) -> str | None:
-    return None if document.is_timed else "it has no times to stamp its paragraphs with"
+def _check_times(document: Document, formats: Sequence[str], options: Options) -> str | None:
+    return time_warning(document.words, formats, options)
+
+
+@dataclass
+class Written:
+    """What became of one document's files."""
+
+    paths: list[Path] = field(default_factory=list)
+    kept: list[Kept] = field(default_factory=list)
+    moved: list[MovedAside] = field(default_factory=list)
+    faults: list[SpeechsegError] = field(default_factory=list)
+    """Of the formats that could not be made."""
+    is_edited: bool = False
+    """Whether the files that were kept are this recording's results, as its user edited them."""
+
+    @property
+    def failure(self) -> SpeechsegError | None:
+        """Why no file was written, if none was."""
+        reasons = [*self.faults, *(kept.as_error() for kept in self.kept)]
+        return reasons[0] if reasons and not self.paths else None
+
+    @property
+    def warnings(self) -> list[str]:
+        faults = (f"{fault.cause}, so that file was not written" for fault in self.faults)
+        return [*faults, *map(str, self.kept), *map(str, self.moved)]
 
 
 @dataclass(frozen=True)
@@ -77,31 +105,39 @@ class Output:
     formats: tuple[str, ...]
     skips_done: bool = False
 
-    def check_targets(self, name: str) -> None:
-        """Refuse, before any work, a recording whose every result would replace an input."""
-        obstacles = [self.folder.obstacle(name + WRITERS[kind].suffix) for kind in self.formats if self.folder.inputs]
-        if obstacles and obstacles[0] and all(kept and kept.is_input for kept in obstacles):
-            raise obstacles[0].as_error()
+    def names(self, stem: str) -> list[str]:
+        return [stem + WRITERS[kind].suffix for kind in self.formats]
 
-    def write(self, transcript: Transcript, job: Job, options: Options) -> tuple[list[Path], list[Kept]]:
+    def check_targets(self, job: Job) -> None:
+        """Refuse, before any work, a recording whose every result would replace one of the user's inputs."""
+        names = self.names(job.name)
+        if all(map(self.folder.is_input, names)) and not any(self._is_edited(name, job) for name in names):
+            self.folder.check(names[0])
+
+    def write(self, transcript: Transcript, stem: str, options: WriterOptions, job: Job) -> Written:
         """A format that cannot be made, or whose file is kept, does not cost the others."""
-        written, kept, faults = [], [], []
-        for kind in self.formats:
-            name = transcript.id + WRITERS[kind].suffix
+        outcome, origins = Written(), tuple(origin.saying(transcript.text) for origin in job.origins)
+        for kind, name in zip(self.formats, self.names(stem), strict=True):
             try:
                 content = render(transcript, kind, options)
             except SpeechsegError as error:
-                faults.append(error)
+                outcome.faults.append(error)
                 continue
-            if not self.folder.obstacle(name, job.origin, transcript.text):
+            if not self.folder.obstacle(name, *origins):
                 self._record(job.name).unlink(missing_ok=True)
-            if obstacle := self.folder.write(name, content, job.origin, transcript.text):
-                kept.append(obstacle)
+            notice = self.folder.write(name, content, *origins)
+            if isinstance(notice, Kept):
+                outcome.kept.append(notice)
             else:
-                written.append(self.folder.path / name)
-        if faults:
-            raise faults[0]
-        return written, kept
+                outcome.paths.append(self.folder.path / name)
+                outcome.moved.extend(filter(None, [notice]))
+        outcome.is_edited = bool(outcome.kept) and all(
+            kept.is_edited or self._is_edited(kept.path.relative_to(self.folder.path).as_posix(), job)
+            for kept in outcome.kept
+        )
+        if job.audio and transcript.audio and "json" in self.formats:
+            remember_location(origins[0])
+        return outcome
 
     def record_done(self, name: str, key: str, written: Iterable[Path], wants_aligner: bool) -> None:
         files = [path.relative_to(self.folder.path).as_posix() for path in written]
@@ -115,6 +151,10 @@ class Output:
         except (OSError, ValueError, TypeError):
             return False
         return are_filled and done.key == key and not self.folder.force and not (done.lacked_aligner and can_align())
+
+    def _is_edited(self, name: str, job: Job) -> bool:
+        recording = job.recording
+        return place_of(self.folder.path / name) in map(place_of, set(recording.edited).difference(recording.named))
 
     def _record(self, name: str) -> Path:
         return self.folder.path / STATE_FOLDER / "done" / f"{digest(name)}.json"

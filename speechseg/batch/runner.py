@@ -6,6 +6,7 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,8 @@ from speechseg.core.progress import progress
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
 from speechseg.io.ledger import STATE_FOLDER
-from speechseg.io.output_folder import Kept
+from speechseg.io.output_folder import Kept, MovedAside, Notice
+from speechseg.io.paths import without_absolute_paths
 
 _log = logging.getLogger(__name__)
 _REPORT_FORMAT = {"format": "speechseg-report", "version": 1}
@@ -33,6 +35,7 @@ class Batch:
     entries: list[dict[str, Any]] = field(default_factory=list)
     """One for each job, for the report."""
     kept: list[Kept] = field(default_factory=list)
+    moved: list[MovedAside] = field(default_factory=list)
     computed: Counter[str] = field(default_factory=Counter)
     notes: set[str] = field(default_factory=set)
 
@@ -49,24 +52,28 @@ class Batch:
         with progress(title, shown=len(jobs) > 1) as advance:
             for done, (outcome, job) in enumerate(zip(outcomes, jobs, strict=True), 1):
                 advance(done / len(jobs), f"{done}/{len(jobs)}")
-                entry = {"name": job.name, "inputs": list(map(str, job.recording.files))}
-                if isinstance(outcome, SpeechsegError):
-                    self.entries.append({**entry, "status": "failed", "error": _naming(job, outcome)})
-                    _log.error("%s", _naming(job, outcome))
-                else:
-                    self.entries.append(entry | self._noted(outcome))
+                entry: dict[str, Any] = {"name": job.name, "inputs": list(map(str, job.recording.files))}
+                self.entries.append(entry)
+                if not isinstance(outcome, SpeechsegError):
+                    entry |= self._noted(outcome)
+                if error := outcome if isinstance(outcome, SpeechsegError) else outcome.failure:
+                    entry |= {"status": "failed", "error": _naming(job, error)}
+                    _log.error("%s", entry["error"])
+                if not isinstance(outcome, SpeechsegError):
                     yield from outcome.results
 
-    def note_kept(self, *files: Kept | None) -> None:
+    def note(self, *notices: Notice | None) -> None:
         """For the files of a whole run."""
-        for kept in filter(None, files):
-            self.kept.append(kept)
-            _log.warning("%s", kept)
+        for notice in filter(None, notices):
+            if isinstance(notice, Kept):
+                self.kept.append(notice)
+            else:
+                self.moved.append(notice)
+            _log.warning("%s", notice)
 
     @property
-    def tally(self) -> dict[str, int]:
-        counts = Counter(entry["status"] for entry in self.entries)
-        return {status: counts[status] for status in ("done", "skipped", "failed")}
+    def tally(self) -> Counter[str]:
+        return Counter(entry["status"] for entry in self.entries)
 
     @property
     def failed(self) -> bool:
@@ -74,23 +81,34 @@ class Batch:
 
     @property
     def summary(self) -> str:
-        kept = f"; kept {len(self.kept)} existing file{'s' if len(self.kept) > 1 else ''}" if self.kept else ""
-        return "{done} done, {skipped} already done, {failed} failed".format(**self.tally) + kept
+        tally = self.tally
+        summary = f"{tally['done']} done, {tally['skipped']} already done, {tally['failed']} failed"
+        summary += f", {tally['kept']} not written" if tally["kept"] else ""
+        return summary + (f"; kept {len(self.kept)} existing file{'s' * (len(self.kept) > 1)}" if self.kept else "")
 
-    @property
-    def report(self) -> str:
-        kept = [{"path": str(one.path), "reason": one.reason} for one in self.kept]
-        return json.dumps({**_REPORT_FORMAT, **self.tally, "kept": kept, "recordings": self.entries}, indent=1) + "\n"
+    def report(self, shown: Callable[[str], str] = str) -> str:
+        report = {
+            **_REPORT_FORMAT,
+            **{status: self.tally[status] for status in ("done", "skipped", "failed")},
+            "kept": [{"path": str(one.path), "reason": one.reason} for one in self.kept],
+            "moved": [{"path": str(one.path), "reason": one.reason, "to": str(one.to)} for one in self.moved],
+            "recordings": self.entries,
+        }
+        return json.dumps(_with_texts(report, shown), indent=1) + "\n"
 
     def save_report(self, out: Path) -> Path:
+        """That folder may be published, and a warning may quote words that were cut."""
         path = out / STATE_FOLDER / "report.json"
-        write_atomically(path, self.report)
+        write_atomically(path, self.report(without_absolute_paths))
+        with suppress(OSError):
+            path.chmod(0o600)
         return path
 
     def _noted(self, outcome: JobResult[Value]) -> dict[str, Any]:
         warnings = [result.warning for result in outcome.results if result.warning]
-        kept = [file for result in outcome.results for file in result.kept]
+        kept = [file for result in outcome.results for file in result.written.kept]
         self.kept += kept
+        self.moved += [file for result in outcome.results for file in result.written.moved]
         self.computed.update(outcome.computed)
         for note in (note for result in outcome.results for note in result.notes if note not in self.notes):
             self.notes.add(note)
@@ -98,12 +116,17 @@ class Batch:
         if self.warns:
             for warning in warnings:
                 _log.warning("%s", warning)
-        return {
-            "status": "skipped" if outcome.is_skipped else "done",
-            "outputs": [str(path) for result in outcome.results for path in result.written],
-            "kept": [str(file.path) for file in kept],
-            "warnings": warnings,
-        }
+        outputs = [str(path) for result in outcome.results for path in result.written.paths]
+        status = "skipped" if outcome.is_skipped else "kept" if kept and not outputs else "done"
+        return {"status": status, "outputs": outputs, "kept": [str(file.path) for file in kept], "warnings": warnings}
+
+
+def _with_texts(value: Any, shown: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_texts(inner, shown) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_texts(inner, shown) for inner in value]
+    return shown(value) if isinstance(value, str) else value
 
 
 def _naming(job: Job, error: SpeechsegError) -> str:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from speechseg.audio.whisper_models import model_identity
 from speechseg.batch.config import JobConfig, JobResult, Result, Value
-from speechseg.batch.jobs import Job, read_transcripts, with_audio
+from speechseg.batch.jobs import Job
 from speechseg.batch.notes import licence_note
-from speechseg.batch.outputs import transcript_of
+from speechseg.batch.outputs import Written, transcript_of
+from speechseg.batch.reading import read_transcripts, with_audio
 from speechseg.core.digests import digest
 from speechseg.core.document import Document
 from speechseg.io.reading import ReadSettings
@@ -16,7 +17,7 @@ from speechseg.pipeline.runner import Pipeline
 from speechseg.version import __version__
 
 # Raise it when a change to a reader alters its result.
-_READ_VERSION = 4
+_READ_VERSION = 5
 
 
 def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
@@ -25,7 +26,7 @@ def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
     options, output = config.pipeline.options, config.output
     done_key = None
     if output:
-        output.check_targets(job.name)
+        output.check_targets(job)
         if output.skips_done:
             audio = job.audio.digest if job.audio and options.use_audio else None
             done_key = digest(job.text_key, audio, output.formats, _identity(config.pipeline))
@@ -37,26 +38,31 @@ def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
     def read() -> list[Document]:
         return read_transcripts(job, ReadSettings(options.encoding))
 
-    has_files = job.recording.timed or job.recording.texts
     documents = (
         cache.fetch("read", lambda: [_READ_VERSION, job.text_key, options.encoding], DOCUMENTS, read)
-        if has_files
+        if job.recording.transcripts
         else read()
     )
-    results, wants_aligner, is_provisional = [], False, False
+    results, wants_aligner, is_provisional, failure = [], False, False, None
     for given in with_audio(documents, job.name, job.audio if options.use_audio else None):
         document = config.pipeline(given, cache)
         wants_aligner |= document.audio is not None and not document.is_timed
         is_provisional |= bool(document.chapters and document.chapters.is_provisional)
-        written, kept = output.write(transcript_of(document, options), job, options) if output else ([], [])
+        written = Written()
+        if output:
+            written = output.write(transcript_of(document, options), document.id, options, job)
+        # An edited result is a result.
+        own_failure = None if written.is_edited else written.failure
+        failure = failure or own_failure
         checked = filter(None, (check(document) for check in config.checks))
-        warning = document.with_warnings(*checked, *map(str, kept)).warning
+        warning = document.with_warnings(*checked, *(() if own_failure else written.warnings)).warning
         notes = tuple(filter(None, (note(document) for note in (licence_note, *config.notes))))
-        results.append(Result(document.id, config.collect(document), warning, written, kept, notes))
-    is_finished = not is_provisional and all(kept.is_input for result in results for kept in result.kept)
-    if output and done_key and is_finished:
-        output.record_done(job.name, done_key, [path for result in results for path in result.written], wants_aligner)
-    return JobResult(results, cache.computed)
+        results.append(Result(document.id, config.collect(document), warning, written, notes))
+    paths = [path for result in results for path in result.written.paths]
+    is_finished = not is_provisional and all(kept.is_input for result in results for kept in result.written.kept)
+    if output and done_key and paths and is_finished and not failure:
+        output.record_done(job.name, done_key, paths, wants_aligner)
+    return JobResult(results, cache.computed, failure=failure)
 
 
 def _identity(pipeline: Pipeline) -> object:

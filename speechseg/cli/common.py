@@ -9,10 +9,11 @@ from pathlib import Path, PurePosixPath
 from speechseg.batch.jobs import Job, gather
 from speechseg.batch.runner import Batch
 from speechseg.errors import SpeechsegError
-from speechseg.io.discovery import Recording, find_recordings
+from speechseg.io.discovery import Results, find_recordings
 from speechseg.io.loading import as_documents
 from speechseg.io.raw import naming
 from speechseg.io.reading import ReadSettings, read_content
+from speechseg.io.recording import Recording
 from speechseg.io.text import read_stream
 from speechseg.io.writers import format_names
 from speechseg.settings import Options
@@ -35,11 +36,16 @@ class Setup:
         return path.absolute() if self.batch.scheduler else path
 
     def jobs(
-        self, inputs: list[Path], out: Path | None = None, keep_marks: bool = True, limit: int | None = None
+        self,
+        inputs: list[Path],
+        out: Path | None = None,
+        keep_marks: bool = True,
+        limit: int | None = None,
+        results: Results = "never",
     ) -> list[Job]:
         settings = ReadSettings(self.options.encoding, keep_marks)
         if _STANDARD_INPUT not in inputs:
-            return gather(find_recordings(list(map(self.reachable, inputs)), out), settings, limit)
+            return gather(find_recordings(list(map(self.reachable, inputs)), out, results), settings, limit)
         if len(inputs) > 1:
             raise SpeechsegError("-", "standard input cannot be read beside files", "Give one or the other.")
         return _piped(settings)

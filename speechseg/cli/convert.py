@@ -10,8 +10,8 @@ from speechseg.batch.outputs import check_options, check_output_folder
 from speechseg.cli.common import Setup, printed_format, several_to_print
 from speechseg.cli.terminal import emit, say
 from speechseg.errors import SpeechsegError
-from speechseg.io.discovery import Recording
 from speechseg.io.output_folder import OutputFolder
+from speechseg.io.recording import Recording
 from speechseg.io.results import find_results
 from speechseg.io.writers import format_names
 

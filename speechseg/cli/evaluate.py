@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from speechseg.batch.config import JobConfig
-from speechseg.batch.jobs import Job, gather, read_transcripts
+from speechseg.batch.jobs import Job, gather
+from speechseg.batch.reading import read_transcripts
 from speechseg.cli.common import Setup
 from speechseg.cli.terminal import emit, say
 from speechseg.core.document import Document
@@ -16,8 +17,9 @@ from speechseg.errors import SpeechsegError
 from speechseg.evaluation.metrics import Counts, report
 from speechseg.evaluation.scoring import compare, is_unpunctuated, score
 from speechseg.evaluation.tables import score_table
-from speechseg.io.discovery import find_recordings, of_split
+from speechseg.io.discovery import find_recordings
 from speechseg.io.reading import ReadSettings
+from speechseg.io.splits import of_split
 from speechseg.pipeline.runner import Pipeline
 from speechseg.settings import Options
 
@@ -33,8 +35,8 @@ def print_scores(reference: Path, predicted: Path | None, split: str, as_json: b
     if not any(document.reference_breaks for document in counts):
         raise SpeechsegError(
             reference,
-            "it has no breaks between sentences to score against",
-            "Give text with blank lines between paragraphs.",
+            "it holds no reference: there are no breaks between sentences to score against",
+            "Give text with blank lines between paragraphs. speechseg's own unedited results count only if named.",
         )
     scores = report(counts)
     emit(json.dumps(scores) + "\n" if as_json else score_table(scores))
@@ -45,7 +47,7 @@ def _compared(jobs: Sequence[Job], predicted: Path, settings: ReadSettings, opti
     references = [
         document for job in jobs for document in read_transcripts(job, settings) if document.breaks is not None
     ]
-    candidates = gather(find_recordings([predicted]), settings)
+    candidates = gather(find_recordings([predicted], results="always"), settings)
     # Folders need not match where the last part of a name is enough.
     stems = Counter(job.recording.name.name for job in candidates)
     by_name = {job.recording.name.name: job for job in candidates if stems[job.recording.name.name] == 1}

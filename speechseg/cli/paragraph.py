@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import partial
 from pathlib import Path
 
@@ -11,18 +12,22 @@ from speechseg.batch.outputs import Output, check_options, check_output_folder, 
 from speechseg.cli.common import Setup, printed_format, several_to_print
 from speechseg.cli.terminal import emit, say
 from speechseg.core.document import Document
+from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import sweep_scratch_files
 from speechseg.io.ledger import STATE_FOLDER
+from speechseg.io.origins import Origin
 from speechseg.io.output_folder import OutputFolder
 from speechseg.io.writers import format_names, layers_for
 from speechseg.pipeline.rendering import render
 from speechseg.pipeline.runner import Pipeline
 from speechseg.settings import Options
 
+_REPORT = Origin("report")
+
 
 def print_one(inputs: list[Path], setup: Setup, formats: list[str]) -> bool:
     name, several = printed_format(formats), several_to_print(inputs[0])
-    jobs = setup.jobs(inputs, limit=2)
+    jobs = setup.jobs(inputs, limit=2, results="alone")
     if len(jobs) > 1:
         raise several
     pipeline = Pipeline.of(setup.options, wanted=layers_for([name]), llm_cache=setup.cache)
@@ -52,14 +57,15 @@ def write_all(
     names, batch = format_names(formats), setup.batch
     check_output_folder(out, inputs)
     out = setup.reachable(out)
-    jobs = setup.jobs(inputs, out)
+    jobs = setup.jobs(inputs, out, results="alone")
     files = input_files(jobs)
+    output = Output(OutputFolder.of(out, files, force), names, skips_done=True)
     report_folder = report and OutputFolder.of(report.parent, files, force)
     if report and report_folder:
-        report_folder.check(report.name)
+        _check_apart(report, [out / name for job in jobs for name in output.names(job.name)])
+        report_folder.check(report.name, _REPORT)
     sweep_scratch_files(out)
 
-    output = Output(OutputFolder.of(out, files, force), names, skips_done=True)
     pipeline = Pipeline.of(
         setup.options, wanted=layers_for(names), llm_cache=setup.cache or out / STATE_FOLDER / "cache"
     )
@@ -74,8 +80,13 @@ def write_all(
     for _ in batch.run(jobs, config, "paragraph"):
         pass
     if report and report_folder:
-        batch.note_kept(report_folder.write(report.name, batch.report))
+        batch.note(report_folder.write(report.name, batch.report(), _REPORT))
     else:
         report = batch.save_report(out)
     say(f"{batch.summary}. " + (f"The report is in {report}" if batch.failed else f"The results are in {out}"))
     return not batch.failed
+
+
+def _check_apart(report: Path, results: list[Path]) -> None:
+    if os.path.realpath(report).casefold() in {os.path.realpath(path).casefold() for path in results}:
+        raise SpeechsegError(report, "one of this run's results has that name", "Give --report another.")

@@ -15,6 +15,7 @@ from speechseg.evaluation.report.findings import Findings
 from speechseg.evaluation.report.rows import rows_and_counts
 from speechseg.evaluation.scoring import score_rows
 from speechseg.featurizers.export import read_table
+from speechseg.io.origins import Origin
 from speechseg.io.output_folder import OutputFolder
 from speechseg.pipeline.runner import Pipeline
 from speechseg.pipeline.stages import TABLE_LAYERS
@@ -29,9 +30,9 @@ def write_report(inputs: list[Path], out: Path, setup: Setup, force: bool) -> bo
     stored = [path for path in inputs if path.suffix.lower() in (".parquet", ".csv")]
     recordings = [path for path in inputs if path not in stored]
     jobs = setup.jobs(recordings, keep_marks=False) if recordings else []
-    folder = OutputFolder.of(page.parent, [*stored, *input_files(jobs)], force)
-    if is_one_page:
-        folder.check(page.name)
+    sources = [*stored, *input_files(jobs)]
+    folder, origin = OutputFolder.of(page.parent, sources, force), Origin.of_corpus(sources)
+    folder.check(page.name, origin)
 
     tables = list(map(read_table, stored))
     counts = [own for table in tables for own in score_rows(table)]
@@ -47,6 +48,6 @@ def write_report(inputs: list[Path], out: Path, setup: Setup, force: bool) -> bo
     if findings.omission:
         say(f"warning: the report {findings.omission}")
     files = report.report_files(findings, counts)
-    setup.batch.note_kept(*folder.write_all({page.name: files[report.PAGE]} if is_one_page else files))
+    setup.batch.note(*folder.write_all({page.name: files[report.PAGE]} if is_one_page else files, origin))
     say(f"The report is in {page}")
     return not setup.batch.failed

@@ -7,15 +7,20 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from dataclasses import replace
+from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import Literal, TypeAlias
 
 from speechseg.errors import SpeechsegError
-from speechseg.io.ledger import STATE_FOLDER, Ledger
+from speechseg.io.atomic import is_stream
+from speechseg.io.ledger import Ledgers, OwnFile
 from speechseg.io.names import as_unicode, unused_name
+from speechseg.io.paths import place_of
 from speechseg.io.readers import markdown, suffixes, unread
 from speechseg.io.reading import is_corpus, timed_format
+from speechseg.io.recency import recency
+from speechseg.io.recording import Recording
 from speechseg.io.text import OPENING_BYTES, opening_text
 
 _log = logging.getLogger(__name__)
@@ -37,95 +42,107 @@ _LANGUAGE = re.compile(
     r"(?:[-_]\w+){0,2}$",
     re.IGNORECASE,
 )
-_SPLITS = ("train", "dev", "test")
-_WIKISECTION = re.compile(r"wikisection_\w+_(train|validation|test)\.json")
 OUTPUT_MARKER = "recipe.resolved.yaml"
+_NO_TRANSCRIPTS = (".chapters.txt", ".jsonl", ".html")
+"""Of speechseg's formats."""
+Results: TypeAlias = Literal["never", "alone", "always"]
+"""When a folder's unedited results are inputs: never, where it holds nothing else, or in place of the other files."""
 
 
-@dataclass(frozen=True)
-class Recording:
-    """Each kind of file is listed best first; a file that the user named leads."""
-
-    name: PurePosixPath
-    """Where its results go under the output folder, without a suffix."""
-    timed: tuple[Path, ...] = ()
-    texts: tuple[Path, ...] = ()
-    audio: tuple[Path, ...] = ()
-    text_is_named: bool = False
-    speakers: tuple[Path, ...] = ()
-    """A diariser's turns, which hold no words."""
-
-    @property
-    def files(self) -> tuple[Path, ...]:
-        return (*self.timed, *self.texts, *self.audio, *self.speakers)
-
-
-def find_recordings(inputs: Sequence[Path], out: Path | None = None) -> list[Recording]:
-    """Folders are walked, and a named file brings the others of its stem.
-
-    The folder `out` is not walked into. Where the inputs lie in it, its unchanged results are no inputs.
-    """
-    is_result = partial(_is_unchanged_result, Ledger(out.resolve()) if out else None)
-    beside = cache(_files_by_recording)
+def find_recordings(inputs: Sequence[Path], out: Path | None = None, results: Results = "never") -> list[Recording]:
+    """Folders are walked, and a named file brings the others of its stem. The folder `out` is not walked into."""
+    ledgers, beside = Ledgers(), cache(_files_by_recording)
     groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
     names: dict[tuple[Path, str], PurePosixPath] = {}
-    named = set()
+    named, wanted = set[Path](), set[Path]()
     listed: dict[Path, Path] = {}
     for given in inputs:
         if given.is_dir():
-            present = [file for file in _walk(given, out) if not is_result(file)]
-            listed |= {_place(file): file.relative_to(given) for file in present}
-            if not (files := list(filter(_is_input, present))):
-                only = f", only {_listing([file.relative_to(given) for file in present])}" if present else ""
-                cure = "Give a folder of recordings, or name a file."
-                raise SpeechsegError(given, f"this folder holds no transcript or audio{only}", cure)
+            present = list(_walk(given, out, ledgers))
+            listed |= {place_of(file): file.relative_to(given) for file in present if not ledgers.find(file)}
+            is_output = out is not None and given.resolve().is_relative_to(out.resolve())
+            files = _inputs_among(present, given, ledgers, "never" if is_output else results)
+            wanted.update(map(place_of, files))
             base = given.resolve()
         elif given.exists():
             files, base = [given], _key(given)[0]
-            named.add(_place(given))
+            named.add(place_of(given))
         else:
             raise SpeechsegError(given, "there is no such file or folder", "Check the path.")
         for file in files:
             folder, stem = key = _key(file)
             inside = folder.relative_to(base) if folder.is_relative_to(base) else Path()
             names.setdefault(key, PurePosixPath(as_unicode(inside.as_posix()), as_unicode(stem)))
-            groups[key] += [file, *(other for other in _neighbours(file, beside) if not is_result(other))]
-    recordings = [recording for key, files in groups.items() for recording in _recordings(names[key], files, named)]
-    used = {_place(file) for recording in recordings for file in recording.files}
+            others = () if results == "always" and given.is_dir() else _neighbours(file, beside)
+            groups[key] += [file, *(other for other in others if _is_readable(other, ledgers))]
+    recordings = [
+        _with_results_placed(recording, ledgers, named | wanted)
+        for key, files in groups.items()
+        for recording in _recordings(names[key], files, named)
+    ]
+    used = {place_of(file) for recording in recordings for file in recording.files}
     if passed := [name for file, name in listed.items() if file not in used and not _ABOUT_THE_FOLDER.match(file.name)]:
         _log.warning("passed over what is no transcript or audio that speechseg reads: %s", _listing(passed))
     return _named_apart(recordings)
 
 
+def _inputs_among(present: Sequence[Path], folder: Path, ledgers: Ledgers, results: Results) -> list[Path]:
+    readable = [file for file in present if _is_readable(file, ledgers)]
+    own = {file: result for file in readable if (result := _result(file, ledgers))}
+    if results == "always":
+        stems = set(map(_key, own))
+        files = [file for file in readable if file in own or _key(file) not in stems]
+    elif results == "alone" and len(own) == len(readable):
+        files = readable
+    else:
+        files = [file for file in readable if file not in own or own[file].is_edited]
+    if own and not files:
+        cause = "this folder holds only speechseg's own unedited results, which are no input and no reference"
+        raise SpeechsegError(folder, cause, "Name the files to read them all the same, or use speechseg convert.")
+    if not files:
+        only = f", only {_listing([file.relative_to(folder) for file in present])}" if present else ""
+        cure = "Give a folder of recordings, or name a file."
+        raise SpeechsegError(folder, f"this folder holds no transcript or audio{only}", cure)
+    return files
+
+
+def _result(file: Path, ledgers: Ledgers) -> OwnFile | None:
+    """What `align` wrote is there to be read."""
+    own = ledgers.find(file)
+    return None if own and own.origin and own.origin.kind == "alignment" else own
+
+
+def _is_readable(file: Path, ledgers: Ledgers) -> bool:
+    """Markdown is a transcript only if speechseg wrote it as one."""
+    if (own := _result(file, ledgers)) is None:
+        return _is_input(file)
+    if (own.origin and own.origin.kind not in ("recording", "saved")) or file.name.endswith(_NO_TRANSCRIPTS):
+        return False
+    return _suffix(file) in markdown.SUFFIXES or _is_input(file)
+
+
+def _with_results_placed(recording: Recording, ledgers: Ledgers, wanted: set[Path]) -> Recording:
+    """Unedited results that came along by their stem are left out, unless their text needs their times."""
+    own = {file: result for file in recording.transcripts if (result := _result(file, ledgers))}
+    unasked = {file for file, result in own.items() if not result.is_edited and place_of(file) not in wanted}
+    timed, texts = (
+        tuple(file for file in files if file not in unasked) for files in (recording.timed, recording.texts)
+    )
+    times_only = recording.timed if not timed and any(file in own for file in texts) else ()
+    own = {file: result for file, result in own.items() if file not in unasked}
+    return replace(
+        recording,
+        timed=timed or times_only,
+        texts=texts,
+        edited=tuple(file for file, result in own.items() if result.is_edited),
+        times_only=times_only,
+        recency=recency([*timed, *texts], own),
+    )
+
+
 def _listing(files: Sequence[Path]) -> str:
     more = f" and {len(files) - _MAX_NAMED} more" if len(files) > _MAX_NAMED else ""
     return ", ".join(as_unicode(file.as_posix()) for file in files[:_MAX_NAMED]) + more
-
-
-def split_of(recording: Recording) -> str | None:
-    """train, dev or test, where a corpus file or a folder of the recording is so named."""
-    corpus_stems = [file.name.partition(".")[0] for file in recording.timed if _suffix(file) == ".jsonl"]
-    wikisection = [found[1] for file in recording.timed if (found := _WIKISECTION.match(file.name))]
-    parts = [part.replace("validation", "dev") for part in (*recording.name.parts[:-1], *corpus_stems, *wikisection)]
-    return next((part for part in parts if part in _SPLITS), None)
-
-
-def of_split(recordings: Sequence[Recording], split: str) -> list[Recording]:
-    """Where a corpus is divided into several splits, keep the one asked for."""
-    if split not in (*_SPLITS, "all"):
-        raise SpeechsegError(f"split '{split}'", "there is no such split", "Choose train, dev, test or all.")
-    if split == "all" or len(set(map(split_of, recordings)) - {None}) < 2:
-        return list(recordings)
-    if not (chosen := [recording for recording in recordings if split_of(recording) in (split, None)]):
-        present = sorted(filter(None, set(map(split_of, recordings))))
-        raise SpeechsegError(
-            recordings[0].files[0].parent, f"it has no split named '{split}'", f"Choose {', '.join(present)} or all."
-        )
-    return chosen
-
-
-def _place(path: Path) -> Path:
-    return path.parent.resolve() / path.name
 
 
 def _suffix(path: Path) -> str:
@@ -153,7 +170,7 @@ def _key(path: Path) -> tuple[Path, str]:
 
 
 def _is_input(path: Path) -> bool:
-    if _NEVER_INPUTS.match(path.name) or path.is_dir():
+    if _NEVER_INPUTS.match(path.name) or path.is_dir() or is_stream(path):
         return False
     if _suffix(path) in _INPUT_SUFFIXES or is_corpus(path):
         return True
@@ -166,15 +183,12 @@ def _is_input(path: Path) -> bool:
         return False
 
 
-def _walk(folder: Path, skip: Path | None) -> Iterator[Path]:
+def _walk(folder: Path, skip: Path | None, ledgers: Ledgers) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise SpeechsegError(error.filename, f"it could not be listed ({error.strerror})", "Check its permissions.")
 
-    skipped = skip.resolve() if skip else None
-    ledgers: list[Ledger] = []
+    root, skipped = folder.resolve(), skip.resolve() if skip else None
     for parent, folders, files in os.walk(folder, onerror=refuse):
-        if STATE_FOLDER in folders and Path(parent) != folder:
-            ledgers.append(Ledger(Path(parent)))
         folders[:] = sorted(
             name
             for name in folders
@@ -183,20 +197,14 @@ def _walk(folder: Path, skip: Path | None) -> Iterator[Path]:
             and not Path(parent, name, OUTPUT_MARKER).exists()
         )
         found = [Path(parent, name) for name in sorted(files) if not _NEVER_INPUTS.match(name)]
-        yield from _without_results(found, [ledger for ledger in ledgers if Path(parent).is_relative_to(ledger.folder)])
-
-
-def _without_results(files: Sequence[Path], ledgers: Sequence[Ledger]) -> Sequence[Path]:
-    """Leave out an earlier run's results, edited or not, but for those that lie beside their own input."""
-    if not ledgers:
-        return files
-    results = {file for file in files if any(ledger.entry(file) for ledger in ledgers)}
-    stems = {_key(file) for file in files if file not in results and _is_input(file)}
-    return [file for file in files if file not in results or (_key(file) in stems and _is_input(file))]
-
-
-def _is_unchanged_result(ledger: Ledger | None, file: Path) -> bool:
-    return ledger is not None and _place(file).is_relative_to(ledger.folder) and ledger.is_unchanged(_place(file))
+        # An output folder further down holds results of these same recordings, even where they were edited.
+        inner = {
+            file
+            for file in found
+            if _result(file, ledgers) and any(root in output.parents for output in ledgers.folders(file))
+        }
+        stems = {_key(file) for file in found if file not in inner and _is_input(file)} if inner else ()
+        yield from (file for file in found if file not in inner or _key(file) in stems)
 
 
 def _files_by_recording(folder: Path) -> dict[tuple[Path, str], list[Path]]:
@@ -212,16 +220,16 @@ def _files_by_recording(folder: Path) -> dict[tuple[Path, str], list[Path]]:
 def _neighbours(file: Path, beside: Callable[[Path], dict[tuple[Path, str], list[Path]]]) -> list[Path]:
     key = _key(file)
     folders = [file.parent] if key[0] == file.parent.resolve() else [key[0] / "stm", key[0] / "sph"]
-    return [path for folder in folders for path in beside(folder).get(key, ()) if _is_input(path)]
+    return [path for folder in folders for path in beside(folder).get(key, ())]
 
 
 def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) -> Iterator[Recording]:
     """One recording, unless there are captions in several languages."""
     order = (*_TIMED_SUFFIXES, *_TEXT_SUFFIXES, *AUDIO_SUFFIXES)
     unique = sorted(
-        {_place(file): file for file in reversed(list(files))}.values(),
+        {place_of(file): file for file in reversed(list(files))}.values(),
         key=lambda file: (
-            _place(file) not in named,
+            place_of(file) not in named,
             order.index(_suffix(file)) if _suffix(file) in order else 99,
             # Of Zoom's two files, only the transcript names the speakers.
             ".cc." in file.name,
@@ -229,7 +237,7 @@ def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) ->
         ),
     )
     if any(_suffix(file) in (*_TIMED_SUFFIXES, *_TEXT_SUFFIXES) for file in unique):
-        unique = [file for file in unique if _suffix(file) not in unread.CAPTION_SUFFIXES or _place(file) in named]
+        unique = [file for file in unique if _suffix(file) not in unread.CAPTION_SUFFIXES or place_of(file) in named]
     audio = tuple(file for file in unique if _suffix(file) in AUDIO_SUFFIXES)
     speakers = tuple(file for file in unique if _suffix(file) in _SPEAKER_SUFFIXES)
     by_language = defaultdict(list)
@@ -238,15 +246,15 @@ def _recordings(name: PurePosixPath, files: Iterable[Path], named: set[Path]) ->
             by_language[_stem_and_language(file)[1]].append(file)
     if len(by_language) <= 1:
         by_language = defaultdict(list, {"": next(iter(by_language.values()), [])})
-    chosen = {language for language, group in by_language.items() if group and _place(group[0]) in named}
+    chosen = {language for language, group in by_language.items() if group and place_of(group[0]) in named}
     for language, group in by_language.items():
         if chosen and language not in chosen:
             continue
         texts = tuple(file for file in group if _suffix(file) in (*_TEXT_SUFFIXES, *markdown.SUFFIXES))
         timed = tuple(file for file in group if file not in texts)
-        text_is_named = bool(texts) and _place(texts[0]) in named
+        own_named = tuple(file for file in group if place_of(file) in named)
         own_name = name.with_name(name.name + language)
-        yield Recording(own_name, timed, texts, () if language else audio, text_is_named, speakers)
+        yield Recording(own_name, timed, texts, () if language else audio, speakers, own_named)
 
 
 def _named_apart(recordings: list[Recording]) -> list[Recording]:

@@ -10,12 +10,17 @@ from pathlib import Path, PurePosixPath
 
 from speechseg.audio.sources import AudioFile
 from speechseg.core.document import AudioSource
+from speechseg.core.folders import user_cache
 from speechseg.core.transcript import Audio, Transcript
 from speechseg.errors import SpeechsegError
-from speechseg.io.ledger import STATE_FOLDER, Ledger, Origin
+from speechseg.io.atomic import write_privately
+from speechseg.io.ledger import Ledgers
+from speechseg.io.origins import Origin
 from speechseg.io.raw import FormatError, naming
 from speechseg.io.readers import native
 from speechseg.io.text import decode, parse_json, read_bytes
+
+_LOCATIONS = "locations"
 
 
 def load_result(path: Path) -> tuple[Transcript, list[str]]:
@@ -49,16 +54,11 @@ def find_results(given: Path, out: Path | None) -> dict[PurePosixPath, Path]:
     return found
 
 
-def ledger_of(path: Path) -> Ledger | None:
-    """That of the output folder in which this file was written."""
-    ledgers = (Ledger(folder) for folder in path.resolve().parents if (folder / STATE_FOLDER).is_dir())
-    return next((ledger for ledger in ledgers if ledger.entry(path.resolve())), None)
-
-
-def origin_of(path: Path) -> Origin | None:
-    """The recording that this file was made from, if its folder has a record of that."""
-    entry = (ledger := ledger_of(path)) and ledger.entry(path.resolve())
-    return entry.origin if entry else None
+def remember_location(origin: Origin) -> None:
+    """In the user's own cache, as the records beside a result may be published and so hold no whole path."""
+    if origin.place and origin.location:
+        with suppress(SpeechsegError):
+            write_privately(user_cache() / _LOCATIONS / origin.place, os.fsencode(origin.location))
 
 
 def with_audio_found(transcript: Transcript, path: Path, folder: Path | None = None) -> Transcript:
@@ -96,5 +96,9 @@ def _places(transcript: Transcript, path: Path, folder: Path | None) -> Iterator
     if folder:
         yield from (folder / PurePosixPath(transcript.id).parent, folder)
     yield path.parent
-    if (origin := origin_of(path)) and origin.location:
+    origin = own.origin if (own := Ledgers().find(path)) else None
+    if origin and origin.location:
         yield Path(origin.location).parent
+    if origin and origin.place:
+        with suppress(OSError):
+            yield Path(os.fsdecode((user_cache() / _LOCATIONS / Path(origin.place).name).read_bytes())).parent

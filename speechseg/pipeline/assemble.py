@@ -14,6 +14,7 @@ from speechseg.errors import SpeechsegError
 from speechseg.featurizers.table import evidence_in
 from speechseg.lang import get_language
 from speechseg.settings import one_line
+from speechseg.text.differences import FIRST_DIFFERENCE
 from speechseg.text.edits import PUNCTUATION, recut, with_changes, without_emptied
 from speechseg.text.punctuation import finished
 from speechseg.text.word_times import holding
@@ -44,7 +45,7 @@ def assemble(document: Document, punctuate: bool = False, title: str | None = No
         document.language,
         as_chapters(titles, paragraphs),
         title or one_line(document.title or "") or None,
-        tuple(dict.fromkeys(document.warnings)),
+        tuple(warning for warning in dict.fromkeys(document.warnings) if not warning.startswith(FIRST_DIFFERENCE)),
         document.model,
         Audio(audio.name, audio.digest, audio) if audio else None,
         document.tracks and document.tracks.within(*sound_span(sentences)),

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from speechseg.core.digests import digest
 from speechseg.errors import SpeechsegError
-from speechseg.io.atomic import write_atomically
+from speechseg.io.atomic import write_privately
 from speechseg.version import __version__
 
 Value = TypeVar("Value")
@@ -66,19 +66,8 @@ class Cache:
         if path and keeps(value):
             content = codec.dump(value)
             try:
-                _write_privately(path, sha256(content).digest() + content)
+                write_privately(path, sha256(content).digest() + content)
             except SpeechsegError:
                 if not self.is_optional:
                     raise
         return value
-
-
-def _write_privately(path: Path, content: bytes) -> None:
-    """Entries hold the user's words. The folder is closed first, which also hides what earlier runs left in it."""
-    # Some disks have no modes. One that cannot be written is reported by the write.
-    with suppress(OSError):
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        path.parent.chmod(0o700)
-    write_atomically(path, content)
-    with suppress(OSError):
-        path.chmod(0o600)

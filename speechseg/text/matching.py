@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from rapidfuzz.distance import Levenshtein
 
 from speechseg.core.transcript import Word
 from speechseg.lang.english.spelling import spoken_forms
+from speechseg.text.stops import has_final_mark
 
 # Unmatched stretches up to this many words are taken to be two spellings of the same speech.
 _LONGEST_RESPELLING = 8
+_Link: TypeAlias = tuple[int, int | None, int | None, bool]
+"""(own unit, the other unit that starts with it, the one that ends with it, whether they are equal)."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,13 @@ def retime(written: Sequence[Word], timed: Sequence[Word]) -> Match:
     same_letters = "".join(mine) == "".join(theirs)
     own, own_owner = _units(mine if same_letters else [spoken_forms(text) for text in texts])
     other, other_owner = _units(theirs if same_letters else [spoken_forms(word.text) for word in timed])
-    links = [(index, index, index, True) for index in range(len(own))] if same_letters else _links(own, other)
+    if same_letters:
+        links: list[_Link] = [(index, index, index, True) for index in range(len(own))]
+    else:
+        ends_sentence = [
+            _is_edge(own_owner, at, 1) and has_final_mark(texts[word]) for at, word in enumerate(own_owner)
+        ]
+        links = _within_sentences(list(_links(own, other)), own, other, ends_sentence)
 
     starts: dict[int, float | None] = {}
     ends: dict[int, float | None] = {}
@@ -72,8 +82,7 @@ def equal_runs(own: Sequence[str], other: Sequence[str]) -> list[tuple[int, int,
     return [(run.a, run.b, run.size) for run in Levenshtein.editops(first, second).as_matching_blocks()]
 
 
-def _links(own: Sequence[str], other: Sequence[str]) -> Iterator[tuple[int, int | None, int | None, bool]]:
-    """(own unit, the other unit that starts with it, the one that ends with it, whether they are equal)."""
+def _links(own: Sequence[str], other: Sequence[str]) -> Iterator[_Link]:
     at, other_at = 0, 0
     for start, other_start, size in equal_runs(own, other):
         skipped, other_skipped = start - at, other_start - other_at
@@ -85,6 +94,19 @@ def _links(own: Sequence[str], other: Sequence[str]) -> Iterator[tuple[int, int 
                 yield start - 1, None, other_start - 1, False
         yield from ((start + i, other_start + i, other_start + i, True) for i in range(size))
         at, other_at = start + size, other_start + size
+
+
+def _within_sentences(
+    links: list[_Link], own: Sequence[str], other: Sequence[str], ends_sentence: Sequence[bool]
+) -> list[_Link]:
+    """Where a sentence was cut, its neighbour's "The" fits either's. It takes the one beside its own next word."""
+    partners = {unit: partner for unit, partner, _, is_equal in links if is_equal and partner is not None}
+    for step in (1, -1):
+        for unit in list(partners)[::step]:
+            if unit - step in partners and not ends_sentence[min(unit, unit - step)]:
+                beside = partners[unit - step] + step
+                partners[unit] = beside if other[beside] == own[unit] else partners[unit]
+    return [(link[0], partners[link[0]], partners[link[0]], True) if link[3] else link for link in links]
 
 
 def carry_breaks(breaks: Sequence[int], source: Sequence[str], target: Sequence[str]) -> tuple[int, ...]:

@@ -10,13 +10,16 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from speechseg.batch.jobs import Job, each_job, gather, read_transcripts
+from speechseg.batch.jobs import Job, each_job, gather
+from speechseg.batch.reading import read_transcripts
 from speechseg.core.digests import digest, file_digest
 from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.splits import is_set_aside
-from speechseg.io.discovery import Recording, find_recordings, split_of
+from speechseg.io.discovery import find_recordings
 from speechseg.io.reading import ReadSettings
+from speechseg.io.recording import Recording
+from speechseg.io.splits import split_of
 from speechseg.io.text import read_text
 from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.codecs import DOCUMENTS, records

@@ -60,7 +60,8 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
                 yield table
 
     # Drawing the tables runs the batch, also for a pipeline that gives none.
-    batch.note_kept(workspace.folder.write_with(_TABLE, lambda path: write_tables(path, ".parquet", tables())))
+    folder, origin = workspace.folder, workspace.origin
+    batch.note(folder.write_with(_TABLE, lambda path: write_tables(path, ".parquet", tables()), origin))
     for stage in stages:
         if stage in _SLOW_STAGES and batch.tally["done"]:
             ran = batch.computed[stage]
@@ -79,7 +80,7 @@ def _write_scores(counts: Sequence[Counts], workspace: Workspace) -> str:
     recipe = workspace.recipe
     if recipe.keep_breaks or not any(document.reference_breaks for document in counts):
         # An earlier corpus's scores must not pass for this one's.
-        workspace.batch.note_kept(workspace.folder.remove_own(_SCORES))
+        workspace.batch.note(workspace.folder.remove_own(_SCORES, workspace.origin))
         cause = (
             "keep_breaks copies the reference" if recipe.keep_breaks else "no finished recording has reference breaks"
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -16,10 +16,12 @@ from speechseg.batch.outputs import check_output_folder
 from speechseg.batch.runner import Batch
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import sweep_scratch_files
-from speechseg.io.discovery import OUTPUT_MARKER, find_recordings, of_split
-from speechseg.io.ledger import STATE_FOLDER, Origin
-from speechseg.io.output_folder import OutputFolder
+from speechseg.io.discovery import OUTPUT_MARKER, find_recordings
+from speechseg.io.ledger import STATE_FOLDER
+from speechseg.io.origins import Origin
+from speechseg.io.output_folder import Kept, OutputFolder
 from speechseg.io.reading import ReadSettings
+from speechseg.io.splits import of_split
 from speechseg.models.manifest import MANIFEST
 from speechseg.workflows.recipe import Recipe, load_recipe
 
@@ -41,11 +43,12 @@ class Workspace:
     recipe: Recipe
     folder: OutputFolder
     batch: Batch
+    origin: Origin
 
     @classmethod
     def open(cls, recipe: Recipe, corpus: Path, inputs: Iterable[Path] = (), warns: bool = True) -> Workspace:
         """Check the output folder, and leave the resolved recipe in it."""
-        out = recipe.out_folder
+        out, inputs = recipe.out_folder, list(inputs)
         if out.resolve() == corpus.resolve():
             cause = "it is the corpus, whose files are never overwritten"
             raise SpeechsegError(out, cause, "Give another folder as out=.")
@@ -53,38 +56,35 @@ class Workspace:
         (out / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
         sweep_scratch_files(out)
         folder = OutputFolder.of(out, inputs, recipe.force, "force=true")
-        workspace = cls(recipe, folder, Batch(recipe.jobs, recipe.scheduler, warns))
-        workspace._write_resolved_recipe()
+        workspace = cls(recipe, folder, Batch(recipe.jobs, recipe.scheduler, warns), Origin.of_corpus(inputs, corpus))
+        # An earlier run's recipe describes the results that are there, until this run has got to its end.
+        if not (out / OUTPUT_MARKER).exists():
+            workspace._write_resolved_recipe()
         return workspace
 
     def write(self, files: Mapping[str, str | bytes]) -> None:
-        self.batch.note_kept(*self.folder.write_all(files))
+        self.batch.note(*self.folder.write_all(files, self.origin))
 
     def check_model_folder(self, names: Iterable[str]) -> None:
-        """A model's files belong together, so none is replaced unless all may be."""
         for name in (MANIFEST, *names):
-            self.folder.check(f"{MODEL_FOLDER}/{name}", self._origin)
+            self.folder.check(f"{MODEL_FOLDER}/{name}", replace(self.origin, kind="model"))
 
     def write_model(self, files: Mapping[str, str | bytes]) -> None:
-        self.check_model_folder(files)
-        for name, content in files.items():
-            self.folder.write(f"{MODEL_FOLDER}/{name}", content, self._origin)
+        self.batch.note(self.folder.write_folder(MODEL_FOLDER, files, replace(self.origin, kind="model")))
 
     def finish(self, text: str = "") -> Outcome:
+        self._write_resolved_recipe()
         self.batch.save_report(self.folder.path)
         return Outcome(not self.batch.failed, text)
-
-    @property
-    def _origin(self) -> Origin:
-        return Origin(str(corpus_root(self.recipe).resolve()), ())
 
     def _write_resolved_recipe(self) -> None:
         recipe = self.recipe
         values = recipe.model_dump(mode="json", exclude={"force", *(set(_OWN_KEYS) - recipe.model_fields_set)})
-        kept = self.folder.write(OUTPUT_MARKER, yaml.safe_dump(values, sort_keys=False, allow_unicode=True))
+        content = yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
+        notice = self.folder.write(OUTPUT_MARKER, content, self.origin)
         # People edit that file and run it.
-        if kept and not _holds(kept.path, recipe):
-            self.batch.note_kept(kept)
+        if not (isinstance(notice, Kept) and _holds(notice.path, recipe)):
+            self.batch.note(notice)
 
 
 def _holds(path: Path, recipe: Recipe) -> bool:
@@ -106,7 +106,7 @@ def open_corpus(recipe: Recipe, default: Path | None = None, warns: bool = True)
     recordings = of_split(found, recipe.split)
     if len(recordings) < len(found):
         _log.info("Using the %s split; split=train, dev, test or all chooses another.", recipe.split)
-    workspace = Workspace.open(recipe, corpus, (file for recording in found for file in recording.files), warns)
+    workspace = Workspace.open(recipe, corpus, (file for recording in found for file in recording.sources), warns)
     return workspace, gather(recordings, ReadSettings(recipe.encoding, recipe.keep_marks), recipe.limit)
 
 

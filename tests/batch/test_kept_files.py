@@ -83,7 +83,7 @@ def test_a_recipe_keeps_every_edited_file(cli, tmp_path):
     edited = [write(tmp_path / "out" / name, MINE) for name in names]
     assert "force=true replaces it" in cli(*arguments).err
     assert [path.read_text() for path in edited] == [MINE] * 4
-    assert {kept["path"] for kept in run_report(tmp_path / "out")["kept"]} == set(map(str, edited))
+    assert {kept["path"] for kept in run_report(tmp_path / "out")["kept"]} == {f"out/{name}" for name in names}
     cli(*arguments, "force=true")
     assert MINE.encode() not in [path.read_bytes() for path in edited]
     assert "force" not in edited[-1].read_text()
@@ -94,11 +94,15 @@ def test_an_adapted_model_is_not_replaced_by_one_of_another_corpus(cli, tmp_path
         for number in range(2):
             write(tmp_path / corpus / f"{number}.txt", f"{corpus} {number}. {TIDES}\n\n{BREAD}")
     cli("run", "adapt", "corpus=tides", "jobs=1")
-    before = (tmp_path / "runs/adapt/model/manifest.json").read_bytes()
+    out = tmp_path / "runs/adapt"
+    before = {path: path.read_bytes() for path in [*out.glob("model/*"), out / "recipe.resolved.yaml"]}
     result = cli("run", "adapt", "corpus=bread", "jobs=1")
     assert result.code == 1
     assert "force=true" in result.err
-    assert (tmp_path / "runs/adapt/model/manifest.json").read_bytes() == before
+    assert {path: path.read_bytes() for path in before} == before
+    cli("run", "adapt", "corpus=bread", "jobs=1", "force=true")
+    [aside] = (out / ".speechseg/replaced").iterdir()
+    assert {path: (aside / path.relative_to(out)).read_bytes() for path in before} == before
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,12 @@ def test_a_page_takes_only_the_very_audio_of_the_run(cli, excerpt, tmp_path):
         assert seconds_of_sound(speechseg.render(transcript, "html")) == 0
 
 
+def test_audio_far_from_its_result_is_found_again(cli, excerpt, tmp_path, monkeypatch):
+    monkeypatch.setattr("speechseg.io.ledger.nearby_path", lambda path, base: None)
+    cli("paragraph", "in", "-o", "out", "-f", "json")
+    assert seconds_of_sound(cli("convert", "out/talk.json", "-f", "html").out) > 10
+
+
 def test_audio_that_was_not_used_is_not_in_the_page(excerpt):
     transcript = speechseg.paragraph(excerpt, audio=(silence(80, 8000), 8000))
     assert "was not used" in transcript.warnings[-1]

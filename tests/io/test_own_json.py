@@ -5,7 +5,8 @@ import json
 import pytest
 
 import speechseg
-from speechseg.batch.jobs import Job, read_transcripts
+from speechseg.batch.jobs import Job
+from speechseg.batch.reading import read_transcripts
 from speechseg.core.document import Heading
 from speechseg.io.discovery import find_recordings
 from tests.builders import load, said, write

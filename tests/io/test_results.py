@@ -61,8 +61,8 @@ def test_all_of_a_result_comes_back(tmp_path):
         repaired = speechseg.paragraph({"segments": segments})
     spoken = speechseg.paragraph(path, punctuate=True, chapters=True, title="Start")
     for transcript in (spoken, repaired):
-        speechseg.save(transcript, tmp_path / "saved.json")
-        assert speechseg.read(tmp_path / "saved.json") == transcript
+        speechseg.save(transcript, saved := tmp_path / f"{transcript.id}-saved.json")
+        assert speechseg.read(saved) == transcript
     assert "repaired times" in repaired.warnings[0]
     assert spoken.model.name == "english"
     assert spoken.words[0].text == "So"
@@ -198,7 +198,7 @@ def test_any_corrections_are_taken_and_can_be_undone(paragraphs, texts, tmp_path
 def test_keep_breaks_gives_exactly_the_saved_paragraphs(paragraphs, repeats, data, tmp_path):
     speakers = [data.draw(st.sampled_from(["A", "B"])) for _ in paragraphs] if data.draw(st.booleans()) else None
     saved = transcript_of([paragraphs[0] * repeats, *paragraphs[1:]], speakers)
-    speechseg.save(saved, tmp_path / "saved.json")
+    write(tmp_path / "saved.json", speechseg.render(saved, "json"))
     with warnings.catch_warnings(action="ignore"):
         again = speechseg.paragraph(tmp_path / "saved.json", keep_breaks=True, language="en", length="short")
     assert [one.words for one in again.paragraphs] == [one.words for one in saved.paragraphs]
@@ -229,7 +229,7 @@ def test_a_program_that_saves_beside_its_input_can_run_again_until_the_file_is_e
     for _ in range(2):
         speechseg.save(speechseg.paragraph(path), tmp_path / "talk.txt")
     write(tmp_path / "talk.txt", "Good morning!")
-    with pytest.raises(SpeechsegError, match="it is an input"):
+    with pytest.warns(SpeechsegWarning, match="left talk.txt"), pytest.raises(SpeechsegError, match="it is an input"):
         speechseg.save(speechseg.paragraph(path), tmp_path / "talk.txt")
 
 

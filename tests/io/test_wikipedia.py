@@ -3,8 +3,9 @@ import tarfile
 import pytest
 
 from speechseg import SpeechsegError
-from speechseg.io.discovery import find_recordings, split_of
+from speechseg.io.discovery import find_recordings
 from speechseg.io.loading import load_documents
+from speechseg.io.splits import split_of
 from tests.builders import load, said, write
 
 ARTICLE = (

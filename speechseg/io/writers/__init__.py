@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from speechseg.core.transcript import Transcript
+from speechseg.core.transcript import Transcript, Word
 from speechseg.errors import SpeechsegError
-from speechseg.io.writers import captions, chapter_list, chunks, markdown, native, page, plain, textgrid, word
+from speechseg.io.writers import (
+    captions,
+    chapter_list,
+    chunks,
+    markdown,
+    native,
+    page,
+    plain,
+    subtitles,
+    textgrid,
+    word,
+)
 from speechseg.io.writers.extras import Extras
+from speechseg.settings import WriterOptions
 
 
 class Writer(NamedTuple):
@@ -36,6 +48,18 @@ _ALIASES = {"markdown": "md", "text": "txt", "webvtt": "vtt"}
 
 def layers_for(formats: Iterable[str]) -> frozenset[str]:
     return frozenset(layer for name in formats for layer in WRITERS[name].needs)
+
+
+def time_warning(words: Sequence[Word], formats: Iterable[str], options: WriterOptions) -> str | None:
+    """Where the output shows times that the input lacks."""
+    if not any(word.start is not None for word in words):
+        return "it has no times to stamp its paragraphs with" if options.timestamps or options.link else None
+    if options.cues == "subtitle" and {"srt", "vtt"}.intersection(formats) and subtitles.are_times_guessed(words):
+        return (
+            "the subtitles' times are guessed, as only long passages have any; "
+            "put the timed transcript beside it, under the same stem"
+        )
+    return None
 
 
 def format_names(given: Iterable[str]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -13,8 +13,9 @@ import numpy as np
 import regex
 
 from speechseg.core.arrays import Floats
-from speechseg.core.transcript import Paragraph, Seconds
+from speechseg.core.transcript import Paragraph, Seconds, Word, join_words
 from speechseg.lang.language import Language
+from speechseg.text.stops import has_final_mark
 from speechseg.text.word_times import timeline
 
 MAX_LINE_WIDTH = 42
@@ -27,6 +28,7 @@ _AFTER_CLAUSE, _BEFORE_CONJUNCTION, _BEFORE_PHRASE, _ELSEWHERE, _AFTER_FUNCTION_
 _PAUSE_SECONDS = 0.4
 _CUE_COST, _LINE_SHARE, _TOO_SHORT = 0.5, 0.3, 3.0
 _SHORT_WIDTH = 16
+_FEW_GUESSED = 0.2
 
 
 class Cue(NamedTuple):
@@ -48,6 +50,21 @@ def subtitles(paragraph: Paragraph, label: str, language: Language) -> Iterator[
         lines = ("".join(texts[opening:closing]).strip() for opening, closing in pairwise([first, middle, stop]))
         start = float(starts[first])
         yield Cue(start, min(float(ends[stop - 1]), start + MAX_SECONDS), "\n".join(filter(None, lines)))
+
+
+def are_times_guessed(words: Sequence[Word]) -> bool:
+    """Whether much of the text lies in passages that have one time and need several subtitles."""
+    edges = [0, *(at for at, word in enumerate(words) if at and word.start is not None), len(words)]
+    guessed = 0
+    for first, stop in pairwise(edges):
+        passage, start, end = words[first:stop], words[first].start, words[stop - 1].end
+        if start is not None and end is not None:
+            is_long = end - start > 2 * MAX_SECONDS and len(passage) > 1
+        else:
+            has_sentences = any(has_final_mark(word.text) for word in passage[:-1])
+            is_long = has_sentences or _width(join_words(passage)) > 4 * MAX_LINE_WIDTH
+        guessed += is_long * len(passage)
+    return guessed > _FEW_GUESSED * len(words)
 
 
 def without_overlaps(paragraphs: Iterable[Iterable[Cue]]) -> list[Cue]:

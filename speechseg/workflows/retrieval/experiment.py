@@ -20,8 +20,9 @@ from speechseg.core.progress import progress
 from speechseg.core.transcript import Chunk
 from speechseg.errors import SpeechsegError
 from speechseg.featurizers.export import escape_csv_formulas
-from speechseg.io.discovery import find_recordings, of_split, split_of
+from speechseg.io.discovery import find_recordings
 from speechseg.io.reading import is_corpus
+from speechseg.io.splits import of_split, split_of
 from speechseg.pipeline.cache import JSON, Cache
 from speechseg.pipeline.llm import LlmClient, LlmUnusableError
 from speechseg.text.matching import letters

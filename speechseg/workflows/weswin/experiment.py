@@ -18,7 +18,8 @@ from speechseg.core.threads import thread_count
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.splits import speaker_folds
 from speechseg.featurizers.export import escape_csv_formulas
-from speechseg.io.discovery import find_recordings, split_of
+from speechseg.io.discovery import find_recordings
+from speechseg.io.splits import split_of
 from speechseg.models.encoder import Encoder
 from speechseg.models.registry import ModelChoice
 from speechseg.models.weighting import EdgeLoss
