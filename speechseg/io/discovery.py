@@ -30,7 +30,10 @@ AUDIO_SUFFIXES = (
     *(".mka", ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".mpg", ".mpeg"),
 )
 _TEXT_SUFFIXES, _TIMED_SUFFIXES, _SPEAKER_SUFFIXES = suffixes("text"), suffixes("timed"), suffixes("speakers")
-_CAPTION_SUFFIXES = (".vtt", ".srt", ".json3", ".sbv", ".lrc", *unread.CAPTION_SUFFIXES)
+_CAPTION_SUFFIXES = (
+    *(".vtt", ".srt", ".json3", ".sbv", ".lrc", ".ttml", ".dfxp", ".itt", ".ass", ".ssa"),
+    *unread.CAPTION_SUFFIXES,
+)
 _INPUT_SUFFIXES = (*AUDIO_SUFFIXES, *_TEXT_SUFFIXES, *_TIMED_SUFFIXES, *_SPEAKER_SUFFIXES, *unread.CAPTION_SUFFIXES)
 # What Zoom and whisper-timestamped add to a recording's name.
 _ADDED = re.compile(r"(?<=.)\.(?:transcript|cc|words)$|(?<=_Recording)(?:_(?:gvo|avo|as|gallery))?_\d{3,4}x\d{3,4}$")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -13,12 +15,11 @@ from speechseg.errors import SpeechsegError
 from speechseg.io.loading import as_documents
 from speechseg.io.oversize import check_text
 from speechseg.io.raw import RawTranscript, Segment, naming, number, text_of
-from speechseg.io.readers import native, plain
+from speechseg.io.readers import field_names, native, plain
 from speechseg.io.reading import looks_like_json, read_json, timed_format
 from speechseg.io.text import clean_text
 
-# What the JSON readers look for in the objects of faster-whisper, OpenAI's SDK and their like.
-_FIELDS = ("text", "word", "start", "end", "duration", "speaker", "words", "segments", "snippets")
+_MAX_DEPTH = 30
 _NAME = "transcript"
 
 
@@ -65,16 +66,23 @@ def _raw(parts: Sequence[Word | Sentence | Paragraph]) -> RawTranscript:
     return RawTranscript(segments, is_repaired=True)
 
 
-def _as_json(value: Any) -> Any:
-    if value is None or isinstance(value, str | bytes | int | float | np.ndarray):
+def _as_json(value: Any, depth: int = 0) -> Any:
+    """Of an object, the attributes whose names the reader of JSON knows."""
+    if value is None or isinstance(value, str | bytes | int | float | timedelta):
         return value
-    if isinstance(value, np.generic):
-        return value.item()
+    if isinstance(value, Enum) or depth > _MAX_DEPTH:
+        return getattr(value, "value", None)
+    if hasattr(value, "columns") and hasattr(value, "to_dict"):
+        value = value.to_dict("records")
+    elif hasattr(value, "tolist"):
+        # At the top, an array is sound that was passed in the wrong place.
+        return _as_json(value.tolist(), depth + 1) if depth else value
     if isinstance(value, Mapping):
-        return {key: _as_json(inner) for key, inner in value.items()}
-    if fields := {name: _as_json(inner) for name in _FIELDS if _is_data(inner := getattr(value, name, None))}:
-        return fields
-    return list(map(_as_json, value)) if isinstance(value, Iterable) else value
+        return {key: _as_json(inner, depth + 1) for key, inner in value.items()}
+    known = () if type(value) in (list, tuple) else field_names.known(tuple(dir(value)))
+    if fields := {name: inner for name in known if _is_data(inner := getattr(value, name, None))}:
+        return _as_json(fields, depth)
+    return [_as_json(inner, depth + 1) for inner in value] if isinstance(value, Iterable) else value
 
 
 def _is_data(value: object) -> bool:

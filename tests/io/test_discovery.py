@@ -144,3 +144,12 @@ def test_a_latin_1_file_name(cli, talk, tmp_path):
     assert cli("paragraph", talk.parent, "-o", "out", "-f", "json,html,jsonl", "--cache", "cache").code == 0
     assert json.loads((tmp_path / "out/caf\ufffd.json").read_bytes())["evidence"] == ["text", "times", "audio"]
     assert cli("features", talk.parent, "-o", "table.parquet").code == 0
+
+
+@pytest.mark.parametrize("suffix", ["ttml", "ass"])
+def test_a_language_in_the_name_of_any_captions(suffix, tmp_path):
+    for name in (f"talk.en.{suffix}", "talk.wav"):
+        write(tmp_path / name, "")
+    [recording] = find_recordings([tmp_path])
+    assert recording.timed
+    assert recording.audio

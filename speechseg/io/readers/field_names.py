@@ -63,6 +63,13 @@ def lists(kind: str, key: object) -> bool:
     return bool(re.fullmatch(_LISTS[kind], bare(key)))
 
 
+@lru_cache(maxsize=256)
+def known(attributes: tuple[str, ...]) -> list[str]:
+    """Those that the reader would look at."""
+    public = [name for name in attributes if name.islower() and not name.startswith("_")]
+    return [name for name in public if _roles((name,)) or lists("speech", name) or name in _PROVISIONAL]
+
+
 def is_provisional(item: dict[Any, Any]) -> bool:
     """A stream's first guess, or a translation among the words."""
     return any(item.get(key) == value for key, value in _PROVISIONAL.items())

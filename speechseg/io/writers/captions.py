@@ -17,7 +17,7 @@ from speechseg.lang import get_language
 _SHORTEST_CUE = 0.001
 _VTT_MARKUP = re.compile(r"[<>&]|\{(?=\\)|\\(?=[NnHh])")
 # SRT has no escapes. An invisible word joiner after these keeps a player from obeying them.
-_SRT_MARKUP = re.compile(r"<(?=/?(?i:[bius]|br|font)[\s/>])|\{(?=\\)|\\(?=[Nnh])|(?<=\d )--(?=>)|&(?=#?\w+;)")
+_SRT_MARKUP = re.compile(r"<(?=/?(?i:[biusv]|br|font)[\s/>.]|\d+:\d)|\{(?=\\)|\\(?=[Nnh])|(?<=\d )--(?=>)|&(?=#?\w+;)")
 
 
 def write_vtt(transcript: Transcript, extras: Extras) -> str:
