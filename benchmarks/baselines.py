@@ -27,9 +27,9 @@ from speechseg.evaluation.metrics import Counts, report, scores
 from speechseg.evaluation.scoring import compare
 from speechseg.featurizers.context import FeatureContext
 from speechseg.lang.english import ENGLISH
+from speechseg.papers.embeddings import Embedder
 from speechseg.pipeline.runner import Pipeline
 from speechseg.settings import Options
-from speechseg.workflows.embeddings import Embedder
 
 SPLIT = Pipeline.of(Options(), ["sentences"])
 DEV_DOCUMENTS = {"ted": 12, "ocw": 4}

@@ -1,6 +1,6 @@
 """How soon, and in how much memory, the command refuses input that is past a limit.
 
-python benchmarks/limits.py
+python benchmarks/limits.py [INPUT ...]
 """
 
 from __future__ import annotations
@@ -39,6 +39,10 @@ def textgrid() -> Iterator[str]:
     yield from (f'{at / 10}\n{(at + 1) / 10}\n"tide"\n' for at in range(WORDS))
 
 
+def is_wanted(name: str) -> bool:
+    return name in (sys.argv[1:] or [name])
+
+
 def inputs(folder: Path) -> Iterator[Path]:
     contents: dict[str, Iterable[str]] = {
         "140 MB.txt": [SENTENCE * 27_000] * 140,
@@ -53,6 +57,8 @@ def inputs(folder: Path) -> Iterator[Path]:
         "depth.json": ["[" * 10**6],
     }
     for name, parts in contents.items():
+        if not is_wanted(name):
+            continue
         with (folder / name).open("w") as stream:
             stream.writelines(parts)
         yield folder / name
@@ -70,7 +76,7 @@ def inputs(folder: Path) -> Iterator[Path]:
 def main() -> None:
     print("| input | seconds | processor seconds | MB | cause |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for path in inputs(Path(folder)):
+        for path in (path for path in inputs(Path(folder)) if is_wanted(path.name)):
             began = time.monotonic()
             process = subprocess.Popen([sys.executable, "-m", "speechseg", "paragraph", path], stderr=subprocess.PIPE)
             cause = process.stderr.read().decode().partition(f"{path.name}: ")[2].partition(".")[0]

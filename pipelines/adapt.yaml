@@ -1,3 +1,4 @@
 # A model folder in the style of a corpus.
-version: 2
+version: 3
+family: adapt
 stages: [read, transcribe..encode, adapt]

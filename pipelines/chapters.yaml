@@ -1,3 +1,4 @@
 # The chapter model, from corpora with titled chapters.
-version: 2
+version: 3
+family: chapters
 stages: [read, scorer, ranker]

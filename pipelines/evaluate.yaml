@@ -1,3 +1,4 @@
 # Scores alone.
-version: 2
+version: 3
+family: paragraph
 stages: [read, transcribe..segment, evaluate]

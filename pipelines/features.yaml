@@ -1,3 +1,4 @@
 # The feature table alone.
-version: 2
+version: 3
+family: paragraph
 stages: [read, transcribe..segment, table]

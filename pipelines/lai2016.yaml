@@ -1,3 +1,4 @@
 # Lai et al.'s tables, by cross-validation.
-version: 2
+version: 3
+family: lai2016
 stages: [read, transcribe..features, annotate, crossvalidate, tables]

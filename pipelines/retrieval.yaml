@@ -1,3 +1,4 @@
 # Chunkers compared by how well their chunks answer questions.
-version: 2
+version: 3
+family: retrieval
 stages: [read, chunk, retrieve, answer]

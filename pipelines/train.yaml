@@ -1,3 +1,4 @@
 # A model folder, from corpora with reference breaks.
-version: 2
+version: 3
+family: train
 stages: [read, encoder, tagger, measure, fusion]

@@ -1,3 +1,4 @@
 # Abbasi et al.'s search over windows, its scores and its figures.
-version: 2
+version: 3
+family: weswin
 stages: [read, backbones, search, figures]

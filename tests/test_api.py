@@ -122,8 +122,8 @@ def test_any_text_keeps_its_words_in_order(pieces, keep_breaks):
         assert speechseg.paragraph(text=text, keep_breaks=keep_breaks).text.split() == text.split()
 
 
-# Chinese and Japanese segments are joined without a space.
-SPACED_WORD = WORD.filter(lambda word: not any(map(is_unspaced, word)))
+# Chinese and Japanese segments are joined without a space, and a label that opens a segment is no word.
+SPACED_WORD = WORD.filter(lambda word: not any(map(is_unspaced, word)) and not word.endswith(":"))
 
 
 @given(rows=st.lists(st.tuples(st.lists(SPACED_WORD, min_size=1, max_size=4), TIME, TIME), min_size=1, max_size=15))

@@ -1,14 +1,16 @@
 import re
 import runpy
+import shlex
 import shutil
 
+import pytest
 from typer.main import get_command
 
 import speechseg
 from speechseg.cli.arguments import app
 from speechseg.settings import all_keys
 from speechseg.workflows.recipe import Recipe
-from tests.builders import ROOT
+from tests.builders import ROOT, srt, write
 
 
 def page(name):
@@ -36,3 +38,37 @@ def test_the_python_examples_run(talk, tmp_path, monkeypatch, capsys):
     exec("\n".join(re.findall(r"```python\n(.*?)```", page("python.md"), re.DOTALL)), {})
     assert "Good evening." in capsys.readouterr().out
     assert (tmp_path / "talk.docx").exists()
+
+
+def commands(name):
+    text = (ROOT / name).read_text(encoding="utf-8").replace("\\\n", "")
+    return [
+        shlex.split(re.sub(r"[][]", "", line), comments=True) for line in re.findall("(?m)^    speechseg (.*)", text)
+    ]
+
+
+def test_every_command_in_the_docs_has_only_real_flags():
+    found = [command for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")] for command in commands(path)]
+    known = get_command(app).commands
+    assert len(found) > 30
+    for name, *arguments in found:
+        flags = {flag for option in known[name].params for flag in option.opts}
+        assert {argument for argument in arguments if re.match(r"--?\w", argument)} <= flags, arguments
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/outputs.md", "docs/chapters.md"])
+def test_the_commands_run(name, cli, tmp_path):
+    cues = ["We mix the flour.", "Then we wait."]
+    segments = [{"text": text, "start": at, "end": at + 0.9} for at, text in enumerate(cues)]
+    for path in ("talk.json", "lecture.json", "lectures/first.json"):
+        write(tmp_path / path, segments)
+    write(tmp_path / "captions.vtt", "WEBVTT\n\n" + srt("we mix the flour").replace(",", "."))
+    cli("paragraph", "talk.json", "-o", "out", "-f", "json")
+    shutil.copy("out/talk.json", "saved.json")
+    needs_more = {"--llm", "--scheduler"}
+    chosen = [
+        one for one in commands(name) if one[0] in ("paragraph", "convert", "features") and not needs_more & {*one}
+    ]
+    assert chosen
+    for command in chosen:
+        assert cli(*command).code == 0, command

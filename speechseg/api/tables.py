@@ -10,9 +10,8 @@ import pandas as pd
 from speechseg.api.arguments import PathLike, TableArguments, options_of, taking
 from speechseg.api.inputs import Source, documents_of, note_licence, warn
 from speechseg.audio.sources import AudioLike
-from speechseg.batch.tables import TableRequest
+from speechseg.batch.feature_sets import table_request
 from speechseg.featurizers.export import about
-from speechseg.featurizers.sets.dataset import Example
 from speechseg.settings import Linguistics
 
 
@@ -48,16 +47,16 @@ def features(
     """
     settings = options_of(model=model, **options)
     names = [groups] if isinstance(groups, str) else groups
-    request = TableRequest.of(settings, level, names, Linguistics.of(stanza_models, language_model))
+    request = table_request(settings, level, names, Linguistics.of(stanza_models, language_model))
     warn(request.warning)
 
-    def examples() -> Iterator[Example]:
+    def collected() -> Iterator[object]:
         for document in map(request.pipeline, documents_of(inputs, text, audio, settings)):
             note_licence(document)
             warn(document.with_warnings(*filter(None, [request.check(document)])).warning)
             yield request.collect(document)
 
-    columns, tables = request.tables(list(examples()))
+    columns, tables = request.tables(list(collected()))
     table = pd.concat(tables, ignore_index=True)
     table.attrs = about(columns)
     return table

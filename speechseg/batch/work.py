@@ -10,8 +10,8 @@ from speechseg.batch.outputs import Written, transcript_of
 from speechseg.batch.reading import read_transcripts, with_audio
 from speechseg.core.digests import digest
 from speechseg.core.document import Document
+from speechseg.io.cache import Cache
 from speechseg.io.reading import ReadSettings
-from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.codecs import DOCUMENTS
 from speechseg.pipeline.runner import Pipeline
 from speechseg.version import __version__

@@ -154,12 +154,12 @@ def features(
     force: Force = False,
 ) -> None:
     """Write a table with a row for each sentence, word or frame."""
-    from speechseg.batch.tables import TableRequest
+    from speechseg.batch.feature_sets import table_request
     from speechseg.cli.common import Setup
     from speechseg.cli.features import write_table
 
     setup = Setup.of(options, jobs, scheduler, cache)
-    request = TableRequest.of(setup.options, level.value, groups or [], Linguistics.of(stanza_models, language_model))
+    request = table_request(setup.options, level.value, groups or [], Linguistics.of(stanza_models, language_model))
     _finish(write_table(inputs, out, setup, request, force))
 
 

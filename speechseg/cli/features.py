@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 from speechseg.batch.jobs import input_files
 from speechseg.batch.tables import TableRequest
@@ -13,7 +14,7 @@ from speechseg.io.origins import Origin
 from speechseg.io.output_folder import Kept, OutputFolder
 
 
-def write_table(inputs: list[Path], out: Path, setup: Setup, request: TableRequest, force: bool) -> bool:
+def write_table(inputs: list[Path], out: Path, setup: Setup, request: TableRequest[Any], force: bool) -> bool:
     check_table_path(out)
     if request.warning:
         say(f"warning: {request.warning}")

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from speechseg.core.document import AudioSource
 
 Seconds: TypeAlias = float
-Evidence: TypeAlias = Literal["text", "times", "audio"]
+EvidenceKind: TypeAlias = Literal["text", "times", "audio"]
 SLIDER_NOTCHES = 11
 """Of the page's slider, from short paragraphs to long. The middle one is the result."""
 _SOUND_MARGIN = 0.3
@@ -186,7 +186,7 @@ class Transcript:
 
     id: str
     paragraphs: tuple[Paragraph, ...]
-    evidence: tuple[Evidence, ...] = ("text",)
+    evidence: tuple[EvidenceKind, ...] = ("text",)
     language: str = "en"
     chapters: tuple[Chapter, ...] = ()
     """Empty unless they were asked for. Otherwise every paragraph is in one of them."""

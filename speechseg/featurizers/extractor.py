@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-from speechseg.core.transcript import Evidence
+from speechseg.core.transcript import EvidenceKind
 from speechseg.featurizers.context import FeatureContext
 
 Level: TypeAlias = Literal["word", "sentence", "frame"]
@@ -34,7 +34,7 @@ class FeatureExtractor(Generic[Input, Output]):
     columns: Sequence[Column]
     """A name in capitals stands for many."""
     extract: Callable[[Input], Output]
-    needs: Evidence = "text"
+    needs: EvidenceKind = "text"
     is_fitted: bool = False
     library: str | None = None
     processor: str | None = None

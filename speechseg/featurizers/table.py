@@ -11,7 +11,7 @@ import pandas as pd
 
 from speechseg.core.document import Document
 from speechseg.core.layers import present
-from speechseg.core.transcript import Evidence
+from speechseg.core.transcript import EvidenceKind
 from speechseg.featurizers import coherence, cues, identity, prosody, surface, timing
 from speechseg.featurizers.context import FeatureContext
 from speechseg.featurizers.extractor import Column
@@ -65,8 +65,8 @@ def typed_frame(columns: Sequence[Column], values: Mapping[str, Any], rows: int)
     return pd.DataFrame({column.name: typed(column) for column in columns})
 
 
-def evidence_in(table: pd.DataFrame) -> tuple[Evidence, ...]:
-    found: dict[Evidence, Any] = {
+def evidence_in(table: pd.DataFrame) -> tuple[EvidenceKind, ...]:
+    found: dict[EvidenceKind, Any] = {
         "text": True,
         "times": table["pause_after"].notna().any(),
         "audio": table["f0_mean"].notna().any(),

@@ -14,6 +14,7 @@ from speechseg.io.merging import Version, merged
 from speechseg.io.names import as_unicode, portable_name, unused_name
 from speechseg.io.raw import RawTranscript, naming
 from speechseg.io.readers import rttm
+from speechseg.io.readers.endings import check_ending
 from speechseg.io.reading import AS_WRITTEN, ReadSettings, is_corpus, read_file
 from speechseg.io.recording import Recording
 from speechseg.io.repair import repair, without_unknown_words
@@ -70,6 +71,8 @@ def as_documents(raws: Sequence[RawTranscript], name: str, subject: object) -> l
 
 def as_document(raw: RawTranscript, name: str, subject: object) -> Document:
     limits.check_words(subject, sum(len(split_words(segment.text)) for segment in raw.segments))
+    with naming(subject):
+        check_ending(raw.segments)
     document = repair(raw, name)
     words = document.words
     times = chain((time for word in words for time in (word.start, word.end)), (row.end for row in raw.word_prosody))

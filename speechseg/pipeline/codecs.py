@@ -16,9 +16,9 @@ from pydantic import TypeAdapter
 from speechseg.core.document import Change, Document, Heading, WordProsody
 from speechseg.core.layers import Annotation, Contours, Encoded
 from speechseg.core.transcript import SpeakerTurn, Transcript, Word
+from speechseg.io.cache import JSON, Codec
 from speechseg.io.readers.native import as_transcript
 from speechseg.io.writers.native import record
-from speechseg.pipeline.cache import JSON, Codec
 
 Value = TypeVar("Value")
 READ_LAYERS = (

@@ -11,16 +11,16 @@ from threading import Event
 from speechseg.core.document import Document
 from speechseg.core.threads import in_background, thread_count
 from speechseg.errors import SpeechsegError
+from speechseg.featurizers.sets.annotation import Annotator
+from speechseg.io.cache import Cache
 from speechseg.lang import get_language
+from speechseg.llm.connection import import_openai
 from speechseg.models.chapters.model import load_chapter_model
 from speechseg.models.registry import ModelChoice
-from speechseg.pipeline.cache import Cache
-from speechseg.pipeline.llm import import_openai
 from speechseg.pipeline.stage import Resources, Stage
 from speechseg.pipeline.stage_cache import run_cached
 from speechseg.pipeline.stages import SEGMENTING, STAGES
 from speechseg.settings import Options
-from speechseg.text.annotation import Annotator
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import ClassVar
 
 from speechseg.core.document import Document
+from speechseg.featurizers.sets.annotation import Annotator
 from speechseg.models.model import Model
 from speechseg.models.registry import ModelChoice
 from speechseg.settings import Options
-from speechseg.text.annotation import Annotator
 
 
 @dataclass(frozen=True)

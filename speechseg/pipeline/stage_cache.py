@@ -10,7 +10,7 @@ from speechseg.audio.sources import AudioFile
 from speechseg.core.digests import digest
 from speechseg.core.document import Document
 from speechseg.core.folders import user_cache
-from speechseg.pipeline.cache import Cache
+from speechseg.io.cache import Cache
 from speechseg.pipeline.codecs import LAYER_CODECS, LAYERS, layers_of
 from speechseg.pipeline.stage import Stage
 

@@ -10,8 +10,8 @@ from sklearn.linear_model import LogisticRegression
 
 from speechseg.core.arrays import Floats
 from speechseg.core.progress import progress
+from speechseg.io.cache import JSON, Cache
 from speechseg.models.encoder import Encoder
-from speechseg.pipeline.cache import JSON, Cache
 from speechseg.settings import WindowSettings
 from speechseg.training.examples import LabelledText
 

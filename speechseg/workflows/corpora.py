@@ -16,12 +16,12 @@ from speechseg.core.digests import digest, file_digest
 from speechseg.core.document import Document
 from speechseg.errors import SpeechsegError
 from speechseg.evaluation.splits import is_set_aside
+from speechseg.io.cache import Cache
 from speechseg.io.discovery import find_recordings
 from speechseg.io.reading import ReadSettings
 from speechseg.io.recording import Recording
 from speechseg.io.splits import split_of
 from speechseg.io.text import read_text
-from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.codecs import DOCUMENTS, records
 from speechseg.text.language import language_of
 from speechseg.training.examples import LabelledText

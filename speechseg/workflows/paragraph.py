@@ -39,7 +39,7 @@ def run(recipe: Recipe, stages: tuple[str, ...], refresh: frozenset[str]) -> Out
     workspace, jobs = open_corpus(recipe, default=SAMPLE)
     batch, formats = workspace.batch, tuple(recipe.formats) if "write" in stages else ()
     # A run that stops early caches what the whole pipeline will need.
-    wanted = layers_for(formats).union(TABLE_LAYERS if "table" in load_pipeline(recipe.pipeline) else ())
+    wanted = layers_for(formats).union(TABLE_LAYERS if "table" in load_pipeline(recipe.pipeline).stages else ())
     pipeline = Pipeline.of(recipe.options, recording_stages(stages), wanted, llm_cache=recipe.cache_folder)
     config = JobConfig(
         pipeline,

@@ -14,6 +14,7 @@ from speechseg.io.writers import format_names
 from speechseg.settings import Linguistics, Options, checked, read_by
 from speechseg.training.chapters.settings import ChapterTraining
 from speechseg.training.settings import AdaptSettings, TrainSettings
+from speechseg.workflows.migrations import migrate_recipe
 from speechseg.workflows.paper_settings import LaiSettings, RetrievalSettings, WeswinSettings
 from speechseg.workflows.yaml_files import find_yaml, parse_yaml, read_yaml
 
@@ -70,8 +71,10 @@ class Recipe(Options):
 def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
     path = find_yaml("recipes", name)
     values = read_yaml(path, VERSION)
+    migrate_recipe(values)
     for override in overrides:
         _apply(values, override)
+        migrate_recipe(values)
     return checked(Recipe, values, name)
 
 

@@ -7,27 +7,17 @@ from collections.abc import Sequence
 
 from speechseg.errors import SpeechsegError, import_extra
 from speechseg.settings import option_of
-from speechseg.workflows.pipelines import current_name, family_of, load_pipeline
+from speechseg.workflows.families import FAMILIES
+from speechseg.workflows.pipelines import load_pipeline
 from speechseg.workflows.recipe import Recipe
 from speechseg.workflows.workspace import Outcome
 
 _log = logging.getLogger(__name__)
-_RUNNERS = {
-    "paragraph": ("speechseg.workflows.paragraph", ""),
-    "train": ("speechseg.workflows.train", "train"),
-    "adapt": ("speechseg.workflows.adapt", ""),
-    "lai2016": ("speechseg.workflows.lai.experiment", "train,linguistics"),
-    "weswin": ("speechseg.workflows.weswin.experiment", "train"),
-    "chapters": ("speechseg.workflows.chapters", "train"),
-    "retrieval": ("speechseg.workflows.retrieval.experiment", "retrieval"),
-}
 
 
 def run_recipe(recipe: Recipe, first: str | None = None, last: str | None = None) -> Outcome:
     """Stages from `first` on run again, cached or not."""
-    pipeline = load_pipeline(recipe.pipeline)
-    family = family_of(pipeline)
-    first, last = (stage and current_name(stage, family) for stage in (first, last))
+    name, pipeline = load_pipeline(recipe.pipeline)
     for stage in (first, last):
         if stage and stage not in pipeline:
             raise SpeechsegError(
@@ -39,8 +29,9 @@ def run_recipe(recipe: Recipe, first: str | None = None, last: str | None = None
     if ignored := _ignored_keys(recipe, pipeline):
         _log.warning("no stage of the pipeline '%s' uses %s", recipe.pipeline, ", ".join(ignored))
     refresh = frozenset(stages[stages.index(first) :] if first else ())
-    module, extra = _RUNNERS[family]
-    outcome: Outcome = import_extra(module, extra, f"the {family} recipe").run(recipe, stages, refresh)
+    family = FAMILIES[name]
+    module = import_extra(f"speechseg.{family.module}", family.extra, f"the {name} recipe")
+    outcome: Outcome = module.run(recipe, stages, refresh)
     if stages != pipeline:
         _log.info("Stopped after %s.", last)
     return outcome

@@ -16,6 +16,7 @@ from speechseg.core.progress import reporter
 from speechseg.core.threads import thread_count
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_atomically
+from speechseg.io.cache import Cache
 from speechseg.models.backbone import BUNDLED_BACKBONES, WEIGHTS, named_backbone
 from speechseg.models.encoder import Encoder
 from speechseg.models.manifest import (
@@ -31,7 +32,6 @@ from speechseg.models.manifest import (
 from speechseg.models.runtime import graph_function
 from speechseg.models.tagger import Tagger
 from speechseg.models.tokens import TOKENIZER
-from speechseg.pipeline.cache import Cache
 from speechseg.pipeline.runner import Pipeline
 from speechseg.pipeline.stages import MEASURING
 from speechseg.training.calibration import UNCALIBRATED, calibrate

@@ -73,6 +73,9 @@ def test_records_of_the_first_release_count(cli, tmp_path):
     assert (out / "dialogue.md").read_text() == MINE
     # The stored result has timestamps, and this run asks for none.
     assert "[00:" not in (out / "dialogue.txt").read_text()
+    # Those records do not say which recording it was.
+    [earlier] = out.glob(".speechseg/replaced/*/*")
+    assert earlier.read_bytes() == (STORED / "results/dialogue.txt").read_bytes()
 
 
 def test_a_recipe_keeps_every_edited_file(cli, tmp_path):

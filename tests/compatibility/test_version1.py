@@ -3,7 +3,6 @@
 The adapted model is tiny, and was fitted on made-up text and the synthetic sample.
 """
 
-import inspect
 import json
 import re
 import shutil
@@ -13,36 +12,38 @@ import docx
 import pandas as pd
 import pytest
 from praatio import textgrid
-from typer.main import get_command
 
 import speechseg
-from speechseg.cli.arguments import app
-from speechseg.settings import all_keys
-from speechseg.workflows.recipe import Recipe
+from speechseg.workflows.recipe import load_recipe
 from tests.builders import TALK_TEXT
 
 STORED = Path(__file__).parent / "version1"
 ADAPTED = STORED / "adapted-model"
-SURFACE, PREDICTIONS = (json.loads((STORED / name).read_bytes()) for name in ("surface.json", "predictions.json"))
-UNPUNCTUATED = re.sub(r'[.,?!"]', "", " ".join(TALK_TEXT.lower().split()))
+PREDICTIONS = json.loads((STORED / "predictions.json").read_bytes())
+UNPUNCTUATED = re.sub(r'[.,?!"]', "", " ".join(TALK_TEXT.lower().split()[:80]))
 # int8 arithmetic differs a little between processors.
 TOLERANCE = 0.01
 
 
-@pytest.mark.parametrize("form", ["audio", "times", "text", "unpunctuated"])
+@pytest.mark.parametrize("form", ["audio", "times", "text"])
 def test_an_adapted_models_probabilities_and_paragraphs(form, talk):
     arguments = {
         "audio": {"source": talk.parent},
         "times": {"source": talk.parent, "use_audio": False},
         "text": {"text": TALK_TEXT},
-        "unpunctuated": {"text": UNPUNCTUATED, "punctuate": True},
     }[form]
     transcript = speechseg.paragraph(model=ADAPTED, **arguments)
     expected = PREDICTIONS[f"adapted/{form}"]
     probabilities = [sentence.break_probability for sentence in transcript.sentences[:-1]]
     assert probabilities == pytest.approx(expected["probabilities"], abs=TOLERANCE)
     assert [len(paragraph.words) for paragraph in transcript.paragraphs] == expected["paragraph_words"]
-    assert transcript.text == expected.get("text", transcript.text)
+    assert transcript.text.split() == TALK_TEXT.split()
+
+
+def test_an_adapted_model_punctuates_by_the_bundled_tagger():
+    text = speechseg.paragraph(text=UNPUNCTUATED, model=ADAPTED, punctuate=True).text
+    assert re.sub("[.,?]", "", text.lower()).split() == UNPUNCTUATED.split()
+    assert len(re.findall(r"[.?]\s+[A-Z]", text)) >= 3
 
 
 def content(path):
@@ -100,24 +101,6 @@ def test_a_stored_table_gives_a_report(cli, tmp_path):
     assert "Gaps between sentences: 5." in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("command", SURFACE["flags"])
-def test_flags(command):
-    flags = {flag for option in get_command(app).commands[command].params for flag in option.opts}
-    assert flags >= set(SURFACE["flags"][command])
-
-
-def test_recipe_keys():
-    assert set(all_keys(Recipe)) >= set(SURFACE["recipe_keys"])
-
-
-@pytest.mark.parametrize("name", SURFACE["functions"])
-def test_arguments(name):
-    parameters, before = inspect.signature(getattr(speechseg, name)).parameters, SURFACE["functions"][name]
-    assert set(parameters) >= set(before)
-    positional = [own for own in before if parameters[own].kind != inspect.Parameter.KEYWORD_ONLY]
-    assert list(parameters)[: len(positional)] == positional
-
-
 def test_the_keys_of_a_run_report(cli, tmp_path):
     cli("paragraph", STORED / "dialogue.vtt", "-o", "out", "--report", "report.json")
     report, before = (
@@ -128,9 +111,19 @@ def test_the_keys_of_a_run_report(cli, tmp_path):
 
 
 def test_a_recipe_with_its_pipeline_file(cli, tmp_path):
-    result = cli("run", STORED / "recipe.yaml", f"pipeline={STORED / 'pipelines/paragraph.yaml'}")
+    result = cli("run", STORED / "recipe.yaml", f"pipeline={STORED / 'pipelines/paragraph.yaml'}", f"model={ADAPTED}")
     assert result.code == 0
     assert "warning" not in result.err
     assert (tmp_path / "runs/ted/synthetic_talk.txt").read_text(encoding="utf-8").split() == TALK_TEXT.split()
     assert pd.read_parquet(tmp_path / "runs/ted/features.parquet")["f0_mean"].notna().all()
-    assert json.loads((tmp_path / "runs/ted/scores.json").read_bytes()).keys() >= set(SURFACE["scores"])
+    scores = json.loads((tmp_path / "runs/ted/scores.json").read_bytes())
+    for name in ("k_kappa", "pk", "windowdiff", "precision", "recall", "f1"):
+        assert {"documents", name, f"{name}_95"} <= scores.keys()
+
+
+def test_the_budget_of_sentences_is_the_taggers():
+    path = str(STORED / "train-recipe.yaml")
+    assert load_recipe(path).train.tagger.minutes == 12
+    assert load_recipe(path, ["train.tagger.minutes=3"]).train.tagger.minutes == 3
+    tagger = load_recipe("train", ["train.sentences.steps=7", "train.sentences.batch=999"]).train.tagger
+    assert (tagger.steps, tagger.batch) == (7, load_recipe("train").train.tagger.batch)

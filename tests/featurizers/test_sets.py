@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 import speechseg
+from speechseg.featurizers.sets.annotation import Annotator
 from speechseg.featurizers.sets.catalogue import PARTS, SETS
 from speechseg.featurizers.sets.dataset import Dataset, Example
 from speechseg.settings import Linguistics
-from speechseg.text.annotation import Annotator
 from tests.builders import TALK_TEXT, table_of, untimed, write
 
 UNIGRAMS = (

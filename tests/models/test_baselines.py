@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from speechseg.featurizers.coherence import block_similarity, vector_similarity
-from speechseg.models.baselines import bayes_seg, pooled_similarity, text_tiling
+from speechseg.papers.baselines import bayes_seg, pooled_similarity, text_tiling
 
 
 def test_bayes_seg_finds_the_number_of_topics_by_itself():

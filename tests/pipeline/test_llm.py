@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 
 import speechseg
 from speechseg import SpeechsegError, SpeechsegWarning
-from speechseg.pipeline.llm import LlmClient, LlmError
-from speechseg.pipeline.llm_connection import key_variable
-from speechseg.pipeline.llm_titles import as_title
+from speechseg.llm.client import LlmClient, LlmError
+from speechseg.llm.connection import key_variable
+from speechseg.llm.titles import as_title
 from speechseg.settings import LlmSettings
 from tests.builders import write
 from tests.llm_stub import HANG, KEY, serving
@@ -52,7 +52,7 @@ def openai_account(server, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def drawn():
+def extractive():
     return titles()
 
 
@@ -70,10 +70,10 @@ def test_nothing_is_sent_without_the_flag(server, monkeypatch):
 
 
 @pytest.mark.parametrize("reply", [401, b"<html>", b"{}", b'{"choices": []}', None, ["a"], "", "word " * 50, "Title 2"])
-def test_a_failed_call_falls_back_to_the_drawn_title(server, drawn, reply):
+def test_a_failed_call_falls_back_to_the_extractive_title(server, extractive, reply):
     server.replies = ["Title 2", reply]
-    with pytest.warns(SpeechsegWarning, match="1 of 3 titles are drawn from the text"):
-        assert titles(llm=server.url, llm_model="m") == ["Title 2", drawn[1], "Title 3"]
+    with pytest.warns(SpeechsegWarning, match="1 of 3 titles are taken from the text"):
+        assert titles(llm=server.url, llm_model="m") == ["Title 2", extractive[1], "Title 3"]
 
 
 @pytest.mark.parametrize("status", [400, 429, 500])

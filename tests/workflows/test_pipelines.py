@@ -3,10 +3,11 @@ import json
 import pandas as pd
 import pytest
 
+from speechseg import SpeechsegError
 from speechseg.workflows.pipelines import load_pipeline
 from tests.builders import ROOT, write
 
-STORED = ROOT / "tests/compatibility/version1/pipelines"
+STORED = sorted(ROOT.glob("tests/compatibility/version*/pipelines/*.yaml"))
 
 
 def run(cli, tmp_path, stages, *more, version=2):
@@ -38,8 +39,8 @@ def test_a_pipeline_whose_needs_are_not_met_is_refused(stages, message, cli, tmp
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("path", sorted(STORED.iterdir()), ids=lambda path: path.stem)
-def test_version_1_files_run_what_the_shipped_ones_run(path):
+@pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
+def test_earlier_files_run_what_the_shipped_ones_run(path):
     assert load_pipeline(str(path)) == load_pipeline(path.stem)
 
 
@@ -50,7 +51,16 @@ def test_a_version_1_file_with_gaps_still_runs_and_says_so(cli, tmp_path):
 
 
 def test_a_later_version_is_refused(cli, tmp_path):
-    assert "Upgrade" in run(cli, tmp_path, "read", version=3).err
+    assert "Upgrade" in run(cli, tmp_path, "read", version=4).err
+
+
+@pytest.mark.parametrize(
+    ("family", "message"),
+    [("", "names no family"), ("family: adept", "Did you mean 'adapt'"), ("family: train", "'sentences' is unknown")],
+)
+def test_the_file_says_its_family(family, message, tmp_path):
+    with pytest.raises(SpeechsegError, match=message):
+        load_pipeline(str(write(tmp_path / "mine.yaml", f"version: 3\n{family}\nstages: [read, sentences]")))
 
 
 def test_keys_that_no_stage_uses_get_a_warning(cli, tmp_path):

@@ -20,7 +20,7 @@ def ran(result):
 
 @pytest.mark.parametrize("path", sorted((ROOT / "recipes").iterdir()), ids=lambda path: path.name)
 def test_shipped_recipes_are_valid(path):
-    assert load_pipeline(load_recipe(str(path)).pipeline)[0] == "read"
+    assert load_pipeline(load_recipe(str(path)).pipeline).stages[0] == "read"
 
 
 def test_ted_runs_on_the_sample_from_any_folder(cli, tmp_path):

@@ -14,7 +14,7 @@ from speechseg.core.arrays import Flags, Floats
 from speechseg.errors import SpeechsegError
 from speechseg.featurizers.extractor import Column
 from speechseg.featurizers.sets.dataset import Dataset, Numbers
-from speechseg.text.kneser_ney import NgramCounts
+from speechseg.featurizers.sets.kneser_ney import NgramCounts
 
 ORDERS = (1, 2, 3, 4, 5)
 

@@ -9,10 +9,12 @@ from itertools import pairwise
 
 import regex
 
+from speechseg.core import limits
 from speechseg.io.raw import RawTranscript, Segment
 from speechseg.io.readers import repeats
 from speechseg.io.readers.clock import CLOCK, is_precise, seconds
 from speechseg.io.readers.cues import Cue, as_speech, header_warnings, is_speech, language_warnings, with_name_lines
+from speechseg.io.readers.endings import ENDING, LONG, check_ending
 from speechseg.io.readers.labels import label_of
 from speechseg.io.readers.markup import WORD_JOINER, Markup, unescaped
 from speechseg.io.readers.reader import Reader
@@ -26,6 +28,7 @@ _VOICE_OR_TIME = re.compile(rf"<v(?:\.[\w.-]+)?\s([^<>]*)>|<({CLOCK})>")
 _ASIDE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _STREAM_HEADER = re.compile(r"WEBVTT\s*$|X-TIMESTAMP-MAP=")
 _FASTEST_WORD = 0.15
+_SAMPLES = ((0, ENDING), (-ENDING - 1, -1))
 _VTT_OPENING = re.compile(r"\s*+WEBVTT(?:[ \t]*+(?:\n|$)|(?s:.{0,20000}?)\d[ \t]*+-->)")
 
 
@@ -53,6 +56,8 @@ def read(text: str) -> list[RawTranscript]:
     is_vtt, lines = _is_vtt(text), text.split("\n")
     markup = Markup.of(text, is_vtt)
     timings = [index for index, line in enumerate(lines) if _is_timing(line)]
+    if len(timings) > LONG:
+        _check_limits(lines, timings)
     preamble = _body(lines[: timings[0]], is_vtt, True) if timings and not is_vtt else []
     cues = [cue for cue in _cues(lines, timings, is_vtt) if cue.lines]
     cues, preamble = with_name_lines(repeats.without_copies(cues, "X-TIMESTAMP-MAP=" in text), preamble)
@@ -76,6 +81,20 @@ def read(text: str) -> list[RawTranscript]:
         segments, preamble = [*map(Segment, preamble), *segments], []
     warnings = (*header_warnings(preamble), *language_warnings(cues, plain))
     return [RawTranscript(as_speech(segments), shown_by_time=True, warnings=warnings)]
+
+
+def _check_limits(lines: Sequence[str], timings: Sequence[int]) -> None:
+    """By the end alone, and by the lines' words unless the cues repeat them or hold markup."""
+    # The line before a timing is the next cue's number.
+    samples = [lines[timings[first] : timings[stop] - 1] for first, stop in _SAMPLES]
+    spoken = [read("\n".join(sample))[0].segments for sample in samples]
+    check_ending(spoken[-1])
+    if list(map(_count_words, samples)) == [sum(len(one.text.split()) for one in own) for own in spoken]:
+        limits.check_words("", _count_words(lines[timings[0] :]))
+
+
+def _count_words(lines: Sequence[str]) -> int:
+    return sum(len(line.split()) for line in lines if "-->" not in line and not line.isdecimal())
 
 
 def from_plain_cues(cues: Sequence[Cue]) -> RawTranscript:

@@ -11,6 +11,7 @@ from speechseg.core import limits
 from speechseg.io.raw import Segment, text_of
 from speechseg.io.readers import field_names as names
 from speechseg.io.readers.clock import stated_seconds, unit_of
+from speechseg.io.readers.endings import ENDING, LONG, check_ending
 from speechseg.io.readers.markup import without_framing_tokens
 from speechseg.text.tokens import split_words
 
@@ -47,9 +48,8 @@ class Tree:
         if isinstance(value, dict) and not all(str(key).isdigit() for key in value):
             return self._entry(value, name, is_listed=False)
         items = value.values() if isinstance(value, dict) else value
-        if len(items) > limits.MAX_WORDS:
-            texts = (names.first(item, "text") or "" for item in items if isinstance(item, dict))
-            limits.check_words("", sum(text.strip()[:1].isalnum() for text in texts))
+        if len(items) > LONG:
+            _check_limits(list(items))
         return [entry for item in items if isinstance(item, dict | list) for entry in self._entry(item, name)]
 
     def _entry(self, given: Any, name: str, is_listed: bool = True) -> list[Entry]:
@@ -106,6 +106,16 @@ class Tree:
         zero = min((one.start for one in self.timed if one.start and one.start > _UNIX_TIME), default=0)
         for one in self.timed:
             one.start, one.end = (time and round(time - zero * (time > _UNIX_TIME), 6) for time in (one.start, one.end))
+
+
+def _check_limits(items: list[Any]) -> None:
+    """Before each becomes an entry, which takes many times as long."""
+    count = 0
+    for item in items:
+        if isinstance(item, dict) and not names.is_provisional(item):
+            count += sum(word[0].isalnum() for word in (names.first(item, "text") or "").split())
+            limits.check_words("", count)
+    check_ending([Segment(one.text, one.start, one.end) for one in Tree(items[-ENDING:]).entries if one.is_sure])
 
 
 def _row(cells: list[Any]) -> dict[Any, Any]:

@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from speechseg.core.transcript import (
     Audio,
     Edit,
-    Evidence,
+    EvidenceKind,
     Explanation,
     ModelInfo,
     Paragraph,
@@ -101,7 +101,7 @@ class _Tracks(_Stored):
 class _Transcript(_Stored):
     id: str = "transcript"
     language: str = "en"
-    evidence: tuple[Evidence, ...] = ("text",)
+    evidence: tuple[EvidenceKind, ...] = ("text",)
     title: _Line | None = None
     chapters: list[_Chapter] | None = None
     model: ModelInfo | None

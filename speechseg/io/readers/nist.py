@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from speechseg.core import limits
 from speechseg.io.raw import (
     UNKNOWN_WORD,
     FormatError,
@@ -26,6 +27,7 @@ _TIME = r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
 _CTM_LINE = re.compile(
     rf"(\S+)\s+(\S{{1,12}})\s+({_TIME}|\*)\s+({_TIME}|\*)\s+(\S+)(?:(?:\s+\S+){{2}}\s+(\S+)|(?:\s+\S+){{0,2}})"
 )
+_CTM_WORD = re.compile(r"^([^;\s]+)(?:[ \t]+\S+){3}[ \t]+(\w+)", re.MULTILINE)
 _STM_LINE = re.compile(rf"(\S+)\s+(\S{{1,12}})\s+(\S+)\s+({_TIME})\s+({_TIME})(?:\s+<[^>\s]*>)?(\s.*)?")
 _TAGS = re.compile(r"(?<!\\);.*(?<=\w)")
 _NOISE = re.compile(r"\{[A-Z]+\}")
@@ -95,7 +97,15 @@ def _first_alternatives(text: str) -> str:
     return "".join(kept)
 
 
+def _check_words(text: str) -> None:
+    """Before the lines are parsed, where each is a whole word."""
+    if text.count("\n") > limits.MAX_WORDS and "▁" not in text and "<ALT" not in text:
+        counts = Counter(found[1] for found in _CTM_WORD.finditer(text) if aligner_label(found[2]))
+        limits.check_words("", max(counts.values(), default=0))
+
+
 def read_ctm(text: str) -> list[RawTranscript]:
+    _check_words(text)
     recordings: dict[str, dict[str, list[Segment]]] = defaultdict(lambda: defaultdict(list))
     in_later_alternative = False
     for name, channel, start, duration, token, named in _fields(_CTM_LINE, text, "file channel start duration word"):

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
-from speechseg.io.raw import FormatError, Segment, number
+from speechseg.core import limits
+from speechseg.io.raw import FormatError, Segment, aligner_label, number
 
 # praatio's parser is not used: it reads a short file that is cut off as whole, and fails on a text with "item [".
 # Praat reads only quoted strings and free-standing numbers; all else is comment. The forms are alike in that.
 _TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|![^\n]*|(?<![^\s=])([-+]?[0-9.][-+0-9.eE]*+)(?!\S)')
+_LABEL = re.compile(r'"((?:[^"]++|"")*+)"')
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
 _OPENING = re.compile(rf'\s*+(?:File type\s*=\s*"ooTextFile|"{_CHRONOLOGICAL}")')
 _STRING, _NUMBER = 1, 2
@@ -40,6 +44,11 @@ class _Tokens:
             line = self._text.count("\n", 0, token.start()) + 1
             raise FormatError(f"this TextGrid is damaged at line {line}")
         return token[kind].replace('""', '"')
+
+    def labels_ahead(self, count: int) -> Iterator[str]:
+        """Far sooner than their entries could be taken."""
+        found = _LABEL.finditer(self._text, self._next.start()) if self._next else ()
+        return (label[1] for label in islice(found, count))
 
     def times(self) -> tuple[float | None, float | None]:
         return number(self.take(_NUMBER)), number(self.take(_NUMBER))
@@ -77,7 +86,10 @@ def _by_tier(tokens: _Tokens, has_tiers: bool) -> list[Tier]:
     tiers = []
     for _ in range(tokens.count() if has_tiers else 0):
         tiers.append(tier := tokens.tier())
-        tier.segments.extend(tokens.entry(tier) for _ in range(tokens.count()))
+        size = tokens.count()
+        if size > limits.MAX_WORDS and "word" in tier.name.lower():
+            limits.check_words("", sum(map(bool, map(aligner_label, tokens.labels_ahead(size)))))
+        tier.segments.extend(tokens.entry(tier) for _ in range(size))
     if tokens:
         raise FormatError("this TextGrid holds more than its sizes say", "Correct the sizes, or export it again.")
     return tiers

@@ -1,4 +1,4 @@
-"""Titles drawn from the chapters' own words: the best phrase, or two short ones that are about as good."""
+"""Extractive titles, of the chapters' own words: the best phrase, or two short ones that are about as good."""
 
 from __future__ import annotations
 

@@ -11,12 +11,12 @@ import numpy as np
 from speechseg.core.document import Document
 from speechseg.core.layers import Chapters, present
 from speechseg.lang import get_language
+from speechseg.llm.client import LlmClient
+from speechseg.llm.titles import write_titles
 from speechseg.models.chapters.decoding import choose_chapters, default_chapter_words
 from speechseg.models.chapters.model import ChapterModel, load_chapter_model
 from speechseg.models.chapters.titles import draw_titles
 from speechseg.models.chapters.wording import Wording
-from speechseg.pipeline.llm import LlmClient
-from speechseg.pipeline.llm_titles import write_titles
 from speechseg.pipeline.stage import Stage
 from speechseg.settings import one_line
 

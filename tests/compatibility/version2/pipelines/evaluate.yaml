@@ -1,0 +1,3 @@
+# Scores alone.
+version: 2
+stages: [read, transcribe, language, align, punctuate, speakers, sentences, contours, features, encode, segment, evaluate]
