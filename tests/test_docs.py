@@ -72,3 +72,10 @@ def test_the_commands_run(name, cli, tmp_path):
     assert chosen
     for command in chosen:
         assert cli(*command).code == 0, command
+
+
+def test_the_readmes_python_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "talk.json", [{"text": "We mix the flour.", "start": 0.5, "end": 1.5}])
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page("../README.md"), re.DOTALL)), {})
+    assert "We mix the flour." in capsys.readouterr().out

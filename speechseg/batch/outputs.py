@@ -85,7 +85,7 @@ class Written:
     faults: list[SpeechsegError] = field(default_factory=list)
     """Of the formats that could not be made."""
     is_edited: bool = False
-    """Whether the files that were kept are this recording's results, as its user edited them."""
+    """Whether a file that was kept is a result that its user edited."""
 
     @property
     def failure(self) -> SpeechsegError | None:
@@ -131,7 +131,7 @@ class Output:
             else:
                 outcome.paths.append(self.folder.path / name)
                 outcome.moved.extend(filter(None, [notice]))
-        outcome.is_edited = bool(outcome.kept) and all(
+        outcome.is_edited = any(
             kept.is_edited or self._is_edited(kept.path.relative_to(self.folder.path).as_posix(), job)
             for kept in outcome.kept
         )
