@@ -9,7 +9,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from speechseg.cli import main
-from tests.builders import TALK
+from speechseg.models import registry
+from speechseg.models.manifest import read_manifest
+from tests.builders import ROOT, TALK
 from tests.corpora import write_corpus
 from tests.llm_stub import KEY, serving
 
@@ -29,6 +31,24 @@ def user_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPEECHSEG_CACHE", str(folder := tmp_path_factory.mktemp("user cache")))
         yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def tiny_model(tmp_path_factory):
+    """The default for English. It was fitted on the synthetic sample, and takes the bundled tagger."""
+    stored = ROOT / "tests/compatibility/version1/adapted-model"
+    folder = shutil.copytree(stored, tmp_path_factory.mktemp("models") / "tiny")
+    manifest = read_manifest(folder).model_copy(update={"commercial_use": True, "pitch_tracker": "fast"})
+    (folder / "manifest.json").write_text(manifest.to_json())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(registry, "DEFAULTS", [folder, registry.BUNDLED["open"]])
+        yield folder
+
+
+@pytest.fixture(autouse=True)
+def bundled_model_where_marked(request, monkeypatch):
+    if request.node.get_closest_marker("bundled"):
+        monkeypatch.setattr(registry, "DEFAULTS", [registry.BUNDLED["english"], registry.BUNDLED["open"]])
 
 
 @pytest.fixture(scope="session")

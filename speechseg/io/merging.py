@@ -71,7 +71,7 @@ class _Merger:
     def _giver_of_words(self) -> tuple[Version, str]:
         recording, usual = self.recording, self._by_order(self.versions)
         # An aligner's words are bare forms of its text's.
-        rivals = [one for one in self.versions if not (one.raw.from_aligner and self.texts)]
+        rivals = [one for one in self.versions if one in self.texts or not (one.raw.from_aligner and self.texts)]
         rivals = [one for one in rivals if one.path not in recording.times_only] or rivals
         if named := [one for one in rivals if one.path in recording.named]:
             rivals = named

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from speechseg.errors import SpeechsegError
 from speechseg.models.manifest import BUNDLED, MANIFEST
 from speechseg.models.model import Model
 
-_DEFAULTS = ("english", "open")
+DEFAULTS = [BUNDLED["english"], BUNDLED["open"]]
 """In order of preference: a recording gets the first that knows its language."""
 
 
@@ -31,6 +31,7 @@ class ModelChoice:
 
     folder: Path | None = None
     device: str = "cpu"
+    defaults: tuple[Path, ...] = field(default_factory=lambda: tuple(DEFAULTS))
 
     @classmethod
     def of(cls, name: str | None, device: str = "cpu") -> ModelChoice:
@@ -52,7 +53,7 @@ class ModelChoice:
 
     @property
     def _folders(self) -> list[Path]:
-        return [self.folder] if self.folder else [BUNDLED[name] for name in _DEFAULTS]
+        return [self.folder] if self.folder else list(self.defaults)
 
 
 def load_model(folder: Path, device: str = "cpu") -> Model:

@@ -67,7 +67,7 @@ class Runs:
         """The negative log likelihood of the reference breaks, summed over the runs."""
         places = torch.arange(MAX_SENTENCES)
         scores = paragraph_scores.double() + logits[:, None, :].clamp(-9, 9)
-        # The totals of the ways to reach each sentence's end obey a triangular system.
+        # The forward algorithm's sums, solved at once as a triangular system.
         weights = scores.exp().triu()
         system = torch.eye(MAX_SENTENCES) - torch.nn.functional.pad(weights[:, 1:], (0, 0, 0, 1)).mT
         totals = torch.linalg.solve_triangular(system, weights[:, 0, :, None], upper=False)[..., 0]

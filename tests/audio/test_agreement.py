@@ -32,7 +32,7 @@ def test_audio_that_is_half_a_second_out_is_used():
 def test_audio_that_does_not_match_is_left_out(samples, sign):
     with pytest.warns(speechseg.SpeechsegWarning, match=f"{MISMATCH}.*{sign}"):
         transcript = speechseg.paragraph(WORDS, audio=(samples, RATE))
-    assert transcript == speechseg.paragraph(WORDS)
+    assert replace(transcript, warnings=()) == speechseg.paragraph(WORDS)
 
 
 def test_a_short_clip_after_a_long_silence():
