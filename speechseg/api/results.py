@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -13,7 +14,7 @@ from speechseg.api.inputs import warn
 from speechseg.audio.sources import AudioLike, audio_source
 from speechseg.core.transcript import Chunk, Transcript
 from speechseg.errors import SpeechsegError
-from speechseg.io.ledger import STATE_FOLDER, Ledger
+from speechseg.io.ledger import STATE_FOLDER, Ledger, Ledgers
 from speechseg.io.origins import Origin
 from speechseg.io.output_folder import OutputFolder
 from speechseg.io.results import lacking_audio, load_result, with_audio_found, with_audio_given
@@ -99,6 +100,7 @@ def save(transcript: Transcript, path: PathLike, **options: Unpack[WriterArgumen
     is_beside = any(file.with_suffix("").resolve() == path.with_suffix("").resolve() for file in transcript.input_files)
     # What holds corrections is the user's own, and no later run may take it for a result that it can make again.
     is_corrected = any(edit.source == USER for sentence in transcript.sentences for edit in sentence.edits)
+    is_corrected = is_corrected or _is_edited_to(path, transcript)
     origins = [] if is_corrected else [Origin("saved").saying(transcript.text)]
     is_recorded = not is_corrected and (is_beside or (folder.path / STATE_FOLDER).is_dir())
     if moved := folder.write(path.name, content, *origins, is_recorded=is_recorded):
@@ -128,6 +130,13 @@ def chunks(
     _check(transcript)
     options = options_of(max_tokens=max_tokens, min_tokens=min_tokens)
     return make_chunks(transcript, rendering.token_limits(transcript, options, count_tokens))
+
+
+def _is_edited_to(path: Path, transcript: Transcript) -> bool:
+    """Whether the file is a result that was corrected to this text. Words that are changed in place leave no edit."""
+    with suppress(SpeechsegError):
+        return bool((own := Ledgers().find(path)) and own.is_edited and load_result(path)[0].text == transcript.text)
+    return False
 
 
 def _content(transcript: Transcript, format: str, options: Options) -> str | bytes:

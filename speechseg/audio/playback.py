@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import av
 import numpy as np
@@ -11,19 +11,19 @@ import numpy as np
 from speechseg.audio.load import resampled
 from speechseg.core.arrays import Floats
 from speechseg.core.document import AudioSource
-from speechseg.core.transcript import Seconds
+from speechseg.core.transcript import Seconds, Span
 
 _RATE = 16_000
 _BITS_PER_SECOND = 24_000
 
 
-def as_small_mp3(audio: AudioSource, start: Seconds, end: Seconds) -> bytes:
+def as_small_mp3(audio: AudioSource, start: Seconds, end: Seconds, silenced: Iterable[Span] = ()) -> bytes:
     """That stretch as MP3 at a constant rate, which every browser plays and can seek in exactly."""
-    encoded = io.BytesIO()
+    encoded, quiet = io.BytesIO(), [(round(one * _RATE), round(other * _RATE)) for one, other in silenced]
     with av.open(encoded, "w", format="mp3") as container:
         stream = container.add_stream("mp3", _RATE, {"compression_level": "7"}, layout="mono")
         stream.bit_rate = _BITS_PER_SECOND
-        for samples in filter(len, _stretch(audio, round(start * _RATE), round(end * _RATE))):
+        for samples in filter(len, _stretch(audio, round(start * _RATE), round(end * _RATE), quiet)):
             frame = av.AudioFrame.from_ndarray(np.clip(samples, -1, 1)[None], format="fltp", layout="mono")
             frame.sample_rate = _RATE
             container.mux(stream.encode(frame))
@@ -31,9 +31,13 @@ def as_small_mp3(audio: AudioSource, start: Seconds, end: Seconds) -> bytes:
     return encoded.getvalue()
 
 
-def _stretch(audio: AudioSource, first: int, stop: int) -> Iterator[Floats]:
+def _stretch(audio: AudioSource, first: int, stop: int, quiet: Iterable[tuple[int, int]]) -> Iterator[Floats]:
     reached = 0
     for samples in resampled(audio, _RATE):
+        samples = samples.copy()
+        for opens, closes in quiet:
+            if closes > reached and opens < reached + len(samples):
+                samples[max(opens - reached, 0) : closes - reached] = 0
         yield samples[max(first - reached, 0) : stop - reached]
         if (reached := reached + len(samples)) >= stop:
             return

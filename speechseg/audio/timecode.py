@@ -24,9 +24,13 @@ def on_audio_clock(document: Document, audio: AudioSource) -> Document:
     if not max(starts) - hours * _HOUR <= duration + _SLACK < max(starts):
         return document
 
-    def earlier(time: Seconds | None) -> Seconds | None:
-        return None if time is None else round(max(0.0, time - hours * _HOUR), 6)
+    def earlier(time: Seconds) -> Seconds:
+        return round(max(0.0, time - hours * _HOUR), 6)
 
-    words = tuple(replace(word, start=earlier(word.start), end=earlier(word.end)) for word in document.words)
+    words = tuple(
+        replace(word, start=word.start and earlier(word.start), end=word.end and earlier(word.end))
+        for word in document.words
+    )
+    cuts = tuple((earlier(start), earlier(end)) for start, end in document.cuts)
     warning = f"its times start at {hours:02}:00:00 and do not match {audio.name}, so that offset was taken off"
-    return replace(document, words=words).with_warnings(warning)
+    return replace(document, words=words, cuts=cuts).with_warnings(warning)

@@ -49,9 +49,9 @@ class Job:
     def text_key(self) -> object:
         """All that reading its transcripts depends on, beside the settings."""
         recording, listed = self.recording, self.document
+        roles = (recording.named, recording.edited, recording.forked)
         standing = [
-            [file.name, recording.recency.get(file), *(file in files for files in (recording.named, recording.edited))]
-            for file in self._text_files
+            [file.name, recording.recency.get(file), *(file in files for files in roles)] for file in self._text_files
         ]
         layers = listed and [layer_digest(listed, name) for name in READ_LAYERS]
         # A lone transcript gives the words, whether or not it was named.

@@ -17,10 +17,10 @@ from speechseg.core.document import Document
 from speechseg.core.transcript import Transcript
 from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import check_writable, write_atomically
-from speechseg.io.ledger import STATE_FOLDER
+from speechseg.io.ledger import STATE_FOLDER, Ledgers
 from speechseg.io.output_folder import Kept, MovedAside, OutputFolder
 from speechseg.io.paths import place_of
-from speechseg.io.results import remember_location
+from speechseg.io.results import remember_location, transcripts_of
 from speechseg.io.writers import WRITERS, time_warning
 from speechseg.pipeline.assemble import assemble
 from speechseg.pipeline.rendering import render
@@ -138,6 +138,16 @@ class Output:
         if job.audio and transcript.audio and "json" in self.formats:
             remember_location(origins[0])
         return outcome
+
+    def unused_edits(self, stem: str, written: Written, job: Job) -> list[str]:
+        """A warning for each edited result that the new files stand beside, and know nothing of."""
+        known = {*map(place_of, job.recording.transcripts), *(place_of(kept.path) for kept in written.kept)}
+        others = [file for file in transcripts_of(self.folder.path / stem) if place_of(file) not in known]
+        return [
+            f"{file} was edited, and the new files lack its corrections; to publish those, name it as the input"
+            for file in others
+            if written.paths and (own := Ledgers().find(file)) and own.is_edited
+        ]
 
     def record_done(self, name: str, key: str, written: Iterable[Path], wants_aligner: bool) -> None:
         files = [path.relative_to(self.folder.path).as_posix() for path in written]

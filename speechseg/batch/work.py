@@ -17,7 +17,7 @@ from speechseg.pipeline.runner import Pipeline
 from speechseg.version import __version__
 
 # Raise it when a change to a reader alters its result.
-_READ_VERSION = 5
+_READ_VERSION = 6
 
 
 def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
@@ -51,6 +51,7 @@ def run_job(job: Job, config: JobConfig[Value]) -> JobResult[Value]:
         written = Written()
         if output:
             written = output.write(transcript_of(document, options), document.id, options, job)
+            document = document.with_warnings(*output.unused_edits(document.id, written, job))
         # An edited result is a result.
         own_failure = None if written.is_edited else written.failure
         failure = failure or own_failure

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from speechseg.core.arrays import Floats
 from speechseg.core.layers import Annotation, BoundaryPosteriors, Chapters, Contours, Encoded, Sentences
-from speechseg.core.transcript import Explanation, ModelInfo, Seconds, SpeakerTurn, Tracks, Transcript, Word
+from speechseg.core.transcript import Explanation, ModelInfo, Seconds, Span, SpeakerTurn, Tracks, Transcript, Word
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -79,6 +79,8 @@ class Document:
     """The chapters that the input has of its own."""
     saved: Transcript | None = field(default=None, repr=False)
     """The result that it was read from, if the input is one."""
+    cuts: tuple[Span, ...] = ()
+    """When the words were said that a corrected transcript leaves out."""
     input_files: tuple[Path, ...] = ()
 
     detected_language: str | None = None

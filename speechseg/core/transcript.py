@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from speechseg.core.document import AudioSource
 
 Seconds: TypeAlias = float
+Span: TypeAlias = tuple[Seconds, Seconds]
 EvidenceKind: TypeAlias = Literal["text", "times", "audio"]
 SLIDER_NOTCHES = 11
 """Of the page's slider, from short paragraphs to long. The middle one is the result."""
-_SOUND_MARGIN = 0.3
+SOUND_MARGIN = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +171,17 @@ class Tracks:
             self.step, *((None,) * min(first, len(track)) + track[first:stop] for track in (self.f0, self.intensity))
         )
 
+    def without(self, spans: Iterable[Span]) -> Tracks:
+        hidden = {at for start, end in spans for at in range(*(self._point(time) for time in (start, end)))}
+        f0, intensity = (
+            tuple(None if at in hidden else value for at, value in enumerate(track))
+            for track in (self.f0, self.intensity)
+        )
+        return Tracks(self.step, f0, intensity)
+
+    def _point(self, time: Seconds) -> int:
+        return min(round(time / self.step), len(self.f0))
+
 
 @dataclass(frozen=True)
 class Audio:
@@ -196,6 +208,8 @@ class Transcript:
     audio: Audio | None = None
     """None unless it was used."""
     tracks: Tracks | None = field(default=None, repr=False)
+    cuts: tuple[Span, ...] = field(default=(), repr=False)
+    """Where words were taken out of the input. What the user took out since is among the edits."""
     input_files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     """What `save` must not replace. They are not stored."""
 
@@ -223,10 +237,10 @@ class Transcript:
         )
 
 
-def sound_span(sentences: Iterable[Sentence]) -> tuple[Seconds, Seconds]:
+def sound_span(sentences: Iterable[Sentence]) -> Span:
     """The stretch of the audio that a result may give away. The rest was not transcribed, perhaps on purpose."""
     times = [time for sentence in sentences for time in (sentence.start, sentence.end) if time is not None] or [0]
-    return max(0, round(min(times) - _SOUND_MARGIN, 3)), max(times) + _SOUND_MARGIN
+    return max(0, round(min(times) - SOUND_MARGIN, 3)), max(times) + SOUND_MARGIN
 
 
 def as_chapters(titles: Mapping[int, str], paragraphs: tuple[Paragraph, ...]) -> tuple[Chapter, ...]:

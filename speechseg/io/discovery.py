@@ -19,7 +19,7 @@ from speechseg.io.names import as_unicode, unused_name
 from speechseg.io.paths import place_of
 from speechseg.io.readers import markdown, suffixes, unread
 from speechseg.io.reading import is_corpus, timed_format
-from speechseg.io.recency import recency
+from speechseg.io.recency import forked, recency
 from speechseg.io.recording import Recording
 from speechseg.io.text import OPENING_BYTES, opening_text
 
@@ -139,6 +139,7 @@ def _with_results_placed(recording: Recording, ledgers: Ledgers, wanted: set[Pat
         texts=texts,
         edited=tuple(file for file, result in own.items() if result.is_edited),
         times_only=times_only,
+        forked=forked({file: _result(file, ledgers) for file in recording.transcripts}),
         recency=recency([*timed, *texts], own),
     )
 

@@ -8,11 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from speechseg.core.document import Document
+from speechseg.core.transcript import Span
 from speechseg.errors import SpeechsegError
 from speechseg.io.names import as_unicode
 from speechseg.io.raw import RawTranscript
 from speechseg.io.recording import Recording
-from speechseg.text.differences import FIRST_DIFFERENCE, first_difference, is_punctuated
+from speechseg.text.cuts import all_cuts, spans_of
+from speechseg.text.differences import FIRST_DIFFERENCE, are_spelt_alike, first_difference, is_punctuated
 from speechseg.text.matching import Match, carry_breaks, retime
 
 _SAME_SPEECH = 0.5
@@ -66,6 +68,7 @@ class _Merger:
             text = self.texts[0]
             if text.document.breaks and self._match(text, words).share >= _CORRECTED_COPY:
                 document = replace(document, breaks=carry_breaks(text.document.breaks, text.texts, words.texts) or None)
+        document = replace(document, cuts=self._cuts(words, times, bool(reason)))
         return document.with_warnings(*self._differences(words, times, reason)), words
 
     def _giver_of_words(self) -> tuple[Version, str]:
@@ -92,7 +95,8 @@ class _Merger:
     def _may_stand_in(self, usual: Version, chosen: Version) -> bool:
         """Where the words are the same, the usual file may add paragraphs, punctuation or finer times."""
         loses_marks = is_punctuated(chosen.document.words) and not is_punctuated(usual.document.words)
-        return usual.path not in self.recording.times_only and not loses_marks
+        is_same = are_spelt_alike(usual.document.words, chosen.document.words)
+        return is_same and usual.path not in self.recording.times_only and not loses_marks
 
     def _by_order(self, versions: Sequence[Version]) -> Version:
         """The first timed transcript, unless the first text is named or is a corrected copy of it."""
@@ -144,16 +148,33 @@ class _Merger:
             word_prosody=timed.word_prosody,
         )
 
+    def _cuts(self, words: Version, times: Version, is_corrected: bool) -> tuple[Span, ...]:
+        """Measured on the file that gives the times, or else on one that the words are a corrected copy of."""
+        earlier = times
+        if times is words and is_corrected and not words.document.saved:
+            copied = (one for one in self.timed if one is not words)
+            earlier = next((one for one in copied if self._match(words, one).share >= _CORRECTED_COPY), words)
+        if earlier is words:
+            return words.document.cuts
+        inherited = all_cuts(earlier.document.saved) if earlier.document.saved else ()
+        return tuple(sorted({*inherited, *spans_of(self._match(words, earlier).dropped, earlier.document.words)}))
+
     def _differences(self, words: Version, times: Version, reason: str) -> list[str]:
         others = [one for one in self.versions if not (one.raw.from_aligner and words in self.texts)]
         differing = {one: found for one in others if one is not words and (found := words.difference(one))}
         if not differing:
             return []
-        aside = " and ".join(one.name for one in differing if one is not times)
-        used = f"used the words of {words.name}{reason}"
+        forked = self.recording.forked
+        lost = [one for one in differing if one.path in forked and words.path in forked]
+        aside = " and ".join(one.name for one in differing if one is not times and one not in lost)
+        used = f"used the words of {words.name}{'' if lost else reason}"
         used += f", on the times of {times.name}" if times is not words else ""
-        other, (own, theirs) = next(iter(differing.items()))
+        own, theirs = differing[other := next(iter(lost or differing))]
         return [
+            *(
+                f"{words.name} and {one.name} were both changed, and any correction in {one.name} alone is lost"
+                for one in lost
+            ),
             f"left {aside} aside, and {used}" if aside else used,
             f'{FIRST_DIFFERENCE} "{own}", where {other.name} has "{theirs}"',
         ]

@@ -1,4 +1,4 @@
-"""Which of a recording's transcripts were changed clearly later than the others."""
+"""Which of a recording's transcripts were changed later than the others, or since a result was written."""
 
 from __future__ import annotations
 
@@ -32,6 +32,25 @@ def recency(transcripts: Sequence[Path], results: Mapping[Path, OwnFile]) -> dic
     return numbers
 
 
+def changed_since(result: OwnFile, files: Mapping[Path, OwnFile | None]) -> list[Path]:
+    """Those whose corrections the result cannot hold. Each file comes with its record, if speechseg wrote it."""
+    known, digests = set(result.origin.digests if result.origin else ()), {file: _digest(file) for file in files}
+    is_source_changed = not known.issubset(digests.values())
+    return [
+        file
+        for file, own in files.items()
+        if digests[file] not in known and (own.is_edited if own else is_source_changed)
+    ]
+
+
+def forked(files: Mapping[Path, OwnFile | None]) -> tuple[Path, ...]:
+    """Each edited result, with every file that neither holds its corrections nor gave it its own."""
+    unknown = {file: changed_since(own, files) for file, own in files.items() if own and own.is_edited}
+    pairs = [(file, other) for file, others in unknown.items() for other in others if other != file]
+    found = {one for file, other in pairs if file in unknown.get(other, [file]) for one in (file, other)}
+    return tuple(file for file in files if file in found)
+
+
 def _changed(file: Path) -> float:
     with suppress(OSError):
         return file.stat().st_mtime
@@ -39,6 +58,10 @@ def _changed(file: Path) -> float:
 
 
 def _is_source(file: Path, result: OwnFile) -> bool:
+    return result.origin is not None and _digest(file) in result.origin.digests
+
+
+def _digest(file: Path) -> str | None:
     with suppress(SpeechsegError):
-        return result.origin is not None and file_digest(file) in result.origin.digests
-    return False
+        return file_digest(file)
+    return None

@@ -24,6 +24,8 @@ class Recording:
     """The transcripts that speechseg wrote and someone then changed."""
     times_only: tuple[Path, ...] = ()
     """Unedited results, which lend their times to an edited one."""
+    forked: tuple[Path, ...] = ()
+    """An edited result and the others that were changed since it was written. None holds all the corrections."""
     recency: Mapping[Path, int] = field(default_factory=dict, hash=False)
     """A transcript that was changed clearly later than another has a higher number."""
 

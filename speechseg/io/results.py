@@ -16,11 +16,14 @@ from speechseg.errors import SpeechsegError
 from speechseg.io.atomic import write_privately
 from speechseg.io.ledger import Ledgers
 from speechseg.io.origins import Origin
+from speechseg.io.paths import place_of
 from speechseg.io.raw import FormatError, naming
-from speechseg.io.readers import native
+from speechseg.io.readers import native, suffixes
+from speechseg.io.recency import changed_since
 from speechseg.io.text import decode, parse_json, read_bytes
 
 _LOCATIONS = "locations"
+_TRANSCRIPT_SUFFIXES = (*suffixes("timed"), *suffixes("text"), ".md")
 
 
 def load_result(path: Path) -> tuple[Transcript, list[str]]:
@@ -33,7 +36,13 @@ def load_result(path: Path) -> tuple[Transcript, list[str]]:
         if not native.recognises(data):
             raise FormatError("it is not a result that speechseg saved as JSON", "Paragraph it first, with -f json.")
         warnings = list(decoded.warnings)
-        return native.as_transcript(data, warnings), warnings
+        return native.as_transcript(data, warnings), [*warnings, *_later_corrections(path)]
+
+
+def transcripts_of(stem: Path) -> list[Path]:
+    """The files of that stem that may hold words."""
+    files = (stem.with_name(stem.name + suffix) for suffix in _TRANSCRIPT_SUFFIXES)
+    return [file for file in files if os.path.isfile(file)]
 
 
 def find_results(given: Path, out: Path | None) -> dict[PurePosixPath, Path]:
@@ -83,6 +92,18 @@ def lacking_audio(transcript: Transcript) -> str | None:
         # It may have been removed or replaced since.
         source = source if source.path.is_file() and AudioFile(source.path).digest == audio.digest else None
     return None if source else f"the page has no sound, as the {audio.name} that it was made from was not found"
+
+
+def _later_corrections(path: Path) -> Iterator[str]:
+    """Someone may have corrected the file that it was made from, or another format of it."""
+    ledgers = Ledgers()
+    if not ((own := ledgers.find(path)) and own.origin and own.origin.digests):
+        return
+    beside = filter(ledgers.find, transcripts_of(place_of(path).with_suffix("")))
+    sources = transcripts_of(Path(own.origin.location)) if own.origin.location else []
+    for file in changed_since(own, {file: ledgers.find(file) for file in (*beside, *sources)}):
+        if file != place_of(path):
+            yield f"{file.name} was changed since this was saved; to publish its corrections, paragraph it"
 
 
 def _may_be_result(path: Path) -> bool:

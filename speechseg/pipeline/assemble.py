@@ -49,6 +49,7 @@ def assemble(document: Document, punctuate: bool = False, title: str | None = No
         document.model,
         Audio(audio.name, audio.digest, audio) if audio else None,
         document.tracks and document.tracks.within(*sound_span(sentences)),
+        document.cuts,
         document.input_files,
     )
 

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 
 from speechseg.core.document import Change, Document, Heading, WordProsody
 from speechseg.core.layers import Annotation, Contours, Encoded
-from speechseg.core.transcript import SpeakerTurn, Transcript, Word
+from speechseg.core.transcript import Span, SpeakerTurn, Transcript, Word
 from speechseg.io.cache import JSON, Codec
 from speechseg.io.readers.native import as_transcript
 from speechseg.io.writers.native import record
@@ -34,6 +34,7 @@ READ_LAYERS = (
     "saved",
     "title",
     "headings",
+    "cuts",
 )
 """What reading gives, beside the audio."""
 
@@ -74,6 +75,7 @@ LAYER_CODECS: dict[str, Codec[Any]] = {
     "saved": TRANSCRIPT,
     "title": JSON,
     "headings": records(tuple[Heading, ...]),
+    "cuts": records(tuple[Span, ...]),
     "punctuated": _TEXTS,
     "end_doubts": records(tuple[float, ...]),
     "changes": records(tuple[Change, ...]),

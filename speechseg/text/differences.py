@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 from rapidfuzz.distance import Prefix
@@ -12,6 +13,7 @@ from speechseg.text.stops import has_final_mark
 
 FIRST_DIFFERENCE = "the first difference is"
 """It opens a warning that quotes words which were corrected or cut. No result may keep that one."""
+_CORE = re.compile(r"\w(?:.*\w)?")
 _WORDS_BEFORE, _WORDS_AFTER, _LONGEST_QUOTATION = 2, 3, 80
 
 
@@ -29,6 +31,12 @@ def first_difference(one: Sequence[Word], other: Sequence[Word], as_spoken: bool
         return None
     shared = Prefix.similarity(first, second)
     return _round(one, spellings[0], shared), _round(other, spellings[1], shared)
+
+
+def are_spelt_alike(one: Sequence[Word], other: Sequence[Word]) -> bool:
+    """Word for word, but for capitals and the marks round them. "any one" is not "anyone", nor is "1.5" "15"."""
+    first, second = ([core[0] for word in words if (core := _CORE.search(word.text.lower()))] for words in (one, other))
+    return first == second
 
 
 def _round(words: Sequence[Word], spellings: Sequence[str], offset: int) -> str:

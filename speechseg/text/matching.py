@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 from rapidfuzz.distance import Levenshtein
@@ -14,6 +16,7 @@ from speechseg.text.stops import has_final_mark
 
 # Unmatched stretches up to this many words are taken to be two spellings of the same speech.
 _LONGEST_RESPELLING = 8
+_NOTE = re.compile(r"\[[^]]*]\W*")
 _Link: TypeAlias = tuple[int, int | None, int | None, bool]
 """(own unit, the other unit that starts with it, the one that ends with it, whether they are equal)."""
 
@@ -23,6 +26,8 @@ class Match:
     words: list[Word]
     share: float
     """How much of the text was found among the timed words."""
+    dropped: list[range]
+    """The runs of timed words that the text leaves out."""
 
 
 def letters(text: str) -> str:
@@ -63,7 +68,23 @@ def retime(written: Sequence[Word], timed: Sequence[Word]) -> Match:
     for index, word in enumerate(written):
         speaker = speakers.get(index, speaker)
         words.append(Word(word.text, starts.get(index), ends.get(index), speaker, word.space_after))
-    return Match(words, found / len(own) if own else 1.0)
+    dropped = [] if same_letters else list(_dropped(links, texts, own_owner, other_owner, len(timed)))
+    return Match(words, found / len(own) if own else 1.0, dropped)
+
+
+def _dropped(
+    links: Sequence[_Link], texts: Sequence[str], own_owner: Sequence[int], other_owner: Sequence[int], count: int
+) -> Iterator[range]:
+    """Where nothing stands in their place, or a note in square brackets, or far fewer words."""
+    shared = [(unit, own_owner[unit], other_owner[at]) for unit, at, _, equal in links if equal and at is not None]
+    for before, after in pairwise([(-1, -1, -1), *shared, (len(own_owner), len(texts), count)]):
+        units, words, lost = (later - earlier - 1 for earlier, later in zip(before, after, strict=True))
+        # Below 0, both are parts of one written word, such as a number.
+        if lost > 0 and words >= 0:
+            is_note = _NOTE.fullmatch(" ".join(texts[before[1] + 1 : after[1]]))
+            kept = 0 if is_note else max(units, words)
+            if not kept or lost > 2 * kept + 2:
+                yield range(before[2] + 1, after[2])
 
 
 def _units(words: Sequence[Sequence[str]]) -> tuple[list[str], list[int]]:

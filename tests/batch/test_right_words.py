@@ -181,3 +181,62 @@ def test_align_runs_twice_and_its_grid_is_an_input(cli, tmp_path, monkeypatch):
         assert (result.code, result.err) == (0, "")
     assert '"15"' in (tmp_path / "a.TextGrid").read_text()
     assert load(tmp_path).words[3].start == 3
+
+
+@pytest.mark.parametrize("given", ["talk.srt", "."])
+def test_a_correction_of_white_space_alone_is_kept(given, whisper, tmp_path):
+    changed(whisper, "every morning", "everymorning", later=60)
+    assert said(load(tmp_path / given)) == OLD.replace("every morning", "everymorning")
+
+
+@pytest.mark.parametrize("other", ["talk.srt", "talk.json"])
+@pytest.mark.parametrize("later", [-60, 60])
+def test_two_files_that_were_both_corrected_are_named(other, later, cli, tmp_path):
+    write(tmp_path / "talk.srt", srt(*CUES))
+    cli("paragraph", ".", "-o", ".", "-f", "md,json")
+    changed(tmp_path / "talk.md", "glass", "cup")
+    assert "both" not in cli("paragraph", ".").err
+    changed(tmp_path / other, "Take 50", "Take 15", later=later)
+    result = cli("paragraph", ".")
+    loser = other if "cup" in result.out else "talk.md"
+    assert f"were both changed, and any correction in {loser} alone is lost" in result.err
+
+
+def test_a_correction_of_a_corrected_result_loses_nothing(cli, tmp_path):
+    write(tmp_path / "talk.srt", srt(*CUES))
+    cli("paragraph", ".", "-o", ".", "-f", "md")
+    changed(tmp_path / "talk.md", "glass", "cup")
+    cli("paragraph", ".", "-o", ".", "-f", "json")
+    changed(tmp_path / "talk.json", "Take 50", "Take 15", later=60)
+    result = cli("paragraph", ".")
+    assert result.out.split() == NEW.replace("glass", "cup").split()
+    assert "both" not in result.err
+    assert cli("convert", "talk.json").err == ""
+
+
+@pytest.mark.parametrize("corrected", ["in/a/talk.srt", "out/a/talk.md"])
+def test_a_saved_result_says_that_another_file_was_corrected_since(corrected, cli, tmp_path):
+    write(tmp_path / "in/a/talk.srt", srt(*CUES))
+    cli("paragraph", "in", "-o", "out", "-f", "md,json")
+    assert cli("convert", "out").err == ""
+    changed(path := tmp_path / corrected)
+    assert f"{path.name} was changed since" in cli("convert", "out", "-o", "pub").err
+    with pytest.warns(SpeechsegWarning, match=f"{path.name} was changed since"):
+        speechseg.read("out/a/talk.json")
+
+
+def test_a_new_format_says_that_it_lacks_the_corrections_beside_it(cli, tmp_path):
+    write(tmp_path / "in/talk.srt", srt(*CUES))
+    cli("paragraph", "in", "-o", "out", "-f", "md")
+    assert "warning" not in cli("paragraph", "in", "-o", "out", "-f", "txt").err
+    changed(tmp_path / "out/talk.md")
+    assert "talk.md was edited, and the new files lack" in cli("paragraph", "in", "-o", "out", "-f", "docx").err
+
+
+def test_words_corrected_in_place_still_win_after_python_saves_them(cli, tmp_path):
+    write(tmp_path / "talk.srt", srt(*CUES))
+    cli("paragraph", ".", "-o", ".", "-f", "json")
+    changed(tmp_path / "talk.json", '"text": "50"', '"text": "15"')
+    with pytest.warns(SpeechsegWarning, match="moved the earlier"):
+        speechseg.save(speechseg.read("talk.json"), "talk.json")
+    assert cli("paragraph", ".").out.split() == NEW.split()

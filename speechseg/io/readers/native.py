@@ -39,7 +39,8 @@ _CURE = "Correct that, or save the result again."
 
 _Text = Annotated[str, AfterValidator(text_of)]
 _Line = Annotated[str, AfterValidator(one_line)]
-_Time = Annotated[float, Field(ge=0, le=1e7)] | None
+_KnownTime = Annotated[float, Field(ge=0, le=1e7)]
+_Time = _KnownTime | None
 
 
 class _Stored(BaseModel):
@@ -109,6 +110,7 @@ class _Transcript(_Stored):
     audio: _Audio | None
     paragraphs: list[_Paragraph]
     tracks: _Tracks | None = None
+    cuts: tuple[tuple[_KnownTime, _KnownTime], ...] = ()
 
 
 def checksum(text: str) -> str:
@@ -172,6 +174,7 @@ def as_transcript(data: dict[str, Any], doubts: list[str] | None = None) -> Tran
         stored.model,
         Audio(stored.audio.name, stored.audio.digest) if stored.audio else None,
         Tracks(**dict(stored.tracks)) if stored.tracks else None,
+        stored.cuts,
     )
 
 

@@ -30,6 +30,7 @@ def record(transcript: Transcript) -> dict[str, Any]:
         "model": transcript.model and vars(transcript.model),
         "audio": transcript.audio and {"name": transcript.audio.name, "digest": transcript.audio.digest},
         "warnings": transcript.warnings,
+        **({"cuts": transcript.cuts} if transcript.cuts else {}),
         **({"title": transcript.title} if transcript.title else {}),
         **({"chapters": chapters} if chapters else {}),
         "paragraphs": [

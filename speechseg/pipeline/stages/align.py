@@ -17,9 +17,10 @@ def can_align() -> bool:
 
 class Align(Stage):
     name = "align"
+    version = 2
     requires = ("words",)
-    uses = ("audio", "language")
-    provides = ("words",)
+    uses = ("audio", "language", "cuts")
+    provides = ("words", "cuts")
 
     def applies(self, document: Document) -> bool:
         return document.audio is not None and (not document.is_timed or starts_late(document))

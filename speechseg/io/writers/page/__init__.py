@@ -19,6 +19,7 @@ from speechseg.io.writers import native
 from speechseg.io.writers.blocks import blocks, document_title
 from speechseg.io.writers.extras import Extras
 from speechseg.io.writers.links import link_parts
+from speechseg.text.cuts import all_cuts, wordless_spans
 from speechseg.text.edits import USER
 
 # Joined into one script, since a page opened from a file cannot import modules.
@@ -29,13 +30,13 @@ _SCRIPTS = (
 _STYLES = ("reader", "editor")
 # Decoded a piece at a time, which spares a phone's memory.
 _AUDIO_PIECE_BYTES = 3 * 2**18
-_NOT_IN_THE_KEY = {"model", "audio", "warnings", "tracks", "checksum", "edits", "explanation"}
+_NOT_IN_THE_KEY = {"model", "audio", "warnings", "tracks", "cuts", "checksum", "edits", "explanation"}
 
 
 def write(transcript: Transcript, extras: Extras) -> str:
     start, end = sound_span(transcript.sentences)
-    mp3 = _sound(transcript, start, end)
-    record, openings = native.record(_published(transcript, start, end)), _openings(transcript)
+    transcript = _published(transcript, start, end)
+    mp3, record, openings = _sound(transcript, start, end), native.record(transcript), _openings(transcript)
     data = {
         "transcript": record,
         "openings": openings,
@@ -64,18 +65,20 @@ def _sound(transcript: Transcript, start: Seconds, end: Seconds) -> bytes:
         return b""
     from speechseg.audio.playback import as_small_mp3
 
-    return b"" if lacking_audio(transcript) else as_small_mp3(transcript.audio.source, start, end)
+    silenced = [*transcript.cuts, *wordless_spans(transcript.words)]
+    return b"" if lacking_audio(transcript) else as_small_mp3(transcript.audio.source, start, end, silenced)
 
 
 def _published(transcript: Transcript, start: Seconds, end: Seconds) -> Transcript:
-    """Without the words that the user removed, the warnings that may quote them, or the voice outside the stretch."""
+    """Without the words that the user removed, the warnings that may quote them, or the voice where no word is left."""
 
     def published(sentence: Sentence) -> Sentence:
         return replace(sentence, edits=tuple(edit for edit in sentence.edits if edit.source != USER))
 
-    tracks = transcript.tracks and transcript.tracks.within(start, end)
+    cuts = all_cuts(transcript)
+    tracks = transcript.tracks and transcript.tracks.within(start, end).without(cuts)
     paragraphs = tuple(Paragraph(tuple(map(published, paragraph.sentences))) for paragraph in transcript.paragraphs)
-    return replace(transcript, paragraphs=paragraphs, tracks=tracks, warnings=())
+    return replace(transcript, paragraphs=paragraphs, tracks=tracks, cuts=cuts, warnings=())
 
 
 def _openings(transcript: Transcript) -> list[list[int]] | None:
