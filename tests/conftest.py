@@ -1,4 +1,5 @@
 import os
+import pickle
 import shutil
 import sys
 from importlib.util import find_spec
@@ -49,6 +50,20 @@ def tiny_model(tmp_path_factory):
 def bundled_model_where_marked(request, monkeypatch):
     if request.node.get_closest_marker("bundled"):
         monkeypatch.setattr(registry, "DEFAULTS", [registry.BUNDLED["english"], registry.BUNDLED["open"]])
+
+
+@pytest.fixture(autouse=True)
+def workers_where_marked(request, monkeypatch):
+    """A worker takes a second to start. Elsewhere its tasks run here, though they still travel as pickles."""
+
+    def sent(value):
+        return pickle.loads(pickle.dumps(value))
+
+    def run_here(function, tasks, count, if_died):
+        return (sent(sent(function)(sent(task))) for task in tasks)
+
+    if not request.node.get_closest_marker("workers"):
+        monkeypatch.setattr("speechseg.batch.executors.map_in_processes", run_here)
 
 
 @pytest.fixture(scope="session")

@@ -14,13 +14,13 @@ from speechseg.evaluation.metrics import scores
 from speechseg.evaluation.scoring import as_prediction, compare
 from speechseg.io.writers import WRITERS
 from speechseg.io.writers.extras import Extras
-from speechseg.models.registry import BUNDLED
 from speechseg.text.tokens import is_unspaced
 from tests.builders import TALK_TEXT, load, write
 
 FLAT = " ".join(TALK_TEXT.split())
 
 
+@pytest.mark.bundled
 def test_a_recording_becomes_timed_paragraphs(talk):
     transcript = speechseg.paragraph(talk.with_suffix(".opus"))
     assert transcript.text.split() == TALK_TEXT.split()
@@ -95,13 +95,13 @@ def test_misuse_is_explained(tmp_path):
             speechseg.paragraph(**arguments)
 
 
-def test_a_model_folder_is_checked(tmp_path):
-    folder = shutil.copytree(BUNDLED["english"], tmp_path / "model")
+def test_a_model_folder_is_checked(tmp_path, tiny_model):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
     assert speechseg.paragraph(text=FLAT, model=folder) == speechseg.paragraph(text=FLAT)
     write(folder / "fusion.onnx", "damaged")
     with pytest.raises(SpeechsegError, match=r"fusion\.onnx: .*damaged"):
         speechseg.paragraph(text=FLAT, model=folder)
-    write(folder / "manifest.json", {**json.loads((BUNDLED["english"] / "manifest.json").read_text()), "version": 99})
+    write(folder / "manifest.json", {**json.loads((tiny_model / "manifest.json").read_text()), "version": 99})
     with pytest.raises(SpeechsegError, match="Upgrade"):
         speechseg.paragraph(text=FLAT, model=folder)
 

@@ -28,6 +28,7 @@ def test_a_language_is_detected_cut_into_sentences_and_joined_again(code):
     assert transcript == speechseg.paragraph(text=text_in(code), model="open")
 
 
+@pytest.mark.bundled
 def test_english_takes_its_own_model():
     text = "Good evening to you all. Today we talk about bread. Who baked it?"
     assert speechseg.paragraph(text=text) == speechseg.paragraph(text=text, model="english")

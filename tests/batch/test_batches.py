@@ -39,9 +39,10 @@ def wait_for(condition):
         time.sleep(0.01)
 
 
+@pytest.mark.workers
 def test_a_bad_file_costs_that_file_alone(cli, archive, tmp_path):
     write(archive / "course0/bad.json", '{"segments": [')
-    result = cli("paragraph", archive, "-o", "out")
+    result = cli("paragraph", archive, "-o", "out", "--jobs", 2)
     assert result.code == 1
     assert "12 done, 0 already done, 1 failed" in result.err
     assert results(tmp_path / "out").keys() == results(archive).keys() - {Path("course0/bad.json")}
@@ -77,8 +78,8 @@ def test_results_beside_their_inputs_do_not_become_inputs(cli, tmp_path):
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_run_is_finished_by_the_same_command(interruption, cli, archive, tmp_path):
-    arguments = ["paragraph", archive, "-f", "txt,docx,json", "-o"]
+def test_an_interrupted_run_is_finished_by_the_same_command(interruption, cli, archive, tmp_path, tiny_model):
+    arguments = ["paragraph", archive, "--model", tiny_model, "--jobs", 2, "-f", "txt,docx,json", "-o"]
     # A shell's background job, and so its children, would ignore Ctrl-C.
     heed = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(
@@ -91,12 +92,22 @@ def test_an_interrupted_run_is_finished_by_the_same_command(interruption, cli, a
     assert process.returncode != 0
     time.sleep(1.1)
     assert " 0 already done" not in cli(*arguments, "out").err
-    cli(*arguments, "unbroken", "--jobs", 1)
+    cli(*arguments, "unbroken")
     assert results(tmp_path / "out") == results(tmp_path / "unbroken")
 
 
-def test_two_runs_share_a_cache(cli, archive, tmp_path):
-    arguments = ["paragraph", archive / "course0", "--jobs", 1, "--cache", tmp_path / "cache", "-o"]
+def test_two_runs_share_a_cache(cli, archive, tmp_path, tiny_model):
+    arguments = [
+        "paragraph",
+        archive / "course0",
+        "--model",
+        tiny_model,
+        "--jobs",
+        1,
+        "--cache",
+        tmp_path / "cache",
+        "-o",
+    ]
     runs = [subprocess.Popen(command(*arguments, tmp_path / name / "course0")) for name in ("one", "other")]
     assert [run.wait(timeout=300) for run in runs] == [0, 0]
     cli("paragraph", archive / "course0", "--jobs", 1, "-o", "alone/course0")
@@ -132,6 +143,7 @@ def shout_or_die(task):
     return task.name.upper()
 
 
+@pytest.mark.workers
 def test_a_worker_that_dies_costs_its_task_alone():
     first, fault, *rest = run_each(shout_or_die, [Task(name) for name in ("a", "fatal", "b", "c")], jobs=2)
     assert [first, *rest] == ["A", "B", "C"]
@@ -159,11 +171,12 @@ def cluster(tmp_path):
             process.wait()
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, cluster, archive, tmp_path):
+def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, cluster, archive, tmp_path, tiny_model):
     address, start, started = cluster
     for _ in range(2):
         start("worker", address, "--nthreads", "1", "--no-nanny")
-    started.append(subprocess.Popen(command("paragraph", archive, "-o", tmp_path / "out", "--scheduler", address)))
+    arguments = command("paragraph", archive, "-o", tmp_path / "out", "--scheduler", address, "--model", tiny_model)
+    started.append(subprocess.Popen(arguments))
     wait_for(lambda: finished(tmp_path / "out") >= 3)
     started[1].kill()
     assert started[-1].wait(timeout=120) == 0
@@ -179,9 +192,9 @@ def test_debugging_shows_a_traceback_from_a_cluster(cluster):
         list(run_each(int, ["no number"], None, address))
 
 
-def test_a_cluster_without_workers_or_that_loses_its_scheduler_says_so(cluster, archive, tmp_path):
+def test_a_cluster_without_workers_or_that_loses_its_scheduler_says_so(cluster, archive, tmp_path, tiny_model):
     address, _, started = cluster
-    arguments = command("paragraph", archive, "-o", tmp_path / "out", "--scheduler", address)
+    arguments = command("paragraph", archive, "-o", tmp_path / "out", "--scheduler", address, "--model", tiny_model)
     started.append(run := subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True))
     assert any(line.startswith("Waiting for a worker") for line in run.stderr)
     started[0].kill()

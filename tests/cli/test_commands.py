@@ -19,18 +19,19 @@ def modules_after(code):
     )
 
 
-def test_one_input_is_printed(talk):
-    result = run_process("paragraph", talk)
-    assert result.returncode == 0
-    assert [line for line in result.stderr.splitlines() if "commercial use" not in line] == []
+def test_one_input_is_printed(talk, tiny_model):
+    result = run_process("paragraph", talk, "--model", tiny_model)
+    assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.split() == TALK_TEXT.split()
     assert result.stdout.count("\n\n") >= 3
 
 
-def test_help_and_paragraphing_stay_light(talk):
+def test_help_and_paragraphing_stay_light(talk, tiny_model):
     run = "from speechseg.cli import main; sys.argv[1:] = {!r}; main()"
     assert not modules_after(run.format(["--help"])) & {"numpy", "pandas", "onnxruntime"}
-    assert not modules_after(run.format(["paragraph", str(talk)])) & {"torch", "transformers", "sklearn"}
+    loaded = modules_after(run.format(["paragraph", str(talk), "--model", str(tiny_model)]))
+    assert "onnxruntime" in loaded
+    assert not loaded & {"torch", "transformers", "sklearn"}
 
 
 def test_several_formats_from_one_run(cli, talk, tmp_path):

@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 import speechseg
 from speechseg import SpeechsegWarning
 from speechseg.io.writers import WRITERS
-from speechseg.models.registry import BUNDLED
 from tests.builders import TALK, load, silence, srt, voice, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::speechseg.SpeechsegWarning")
@@ -113,12 +112,11 @@ def test_a_damaged_result_costs_only_itself(cli, tmp_path):
 
 
 @pytest.mark.parametrize("is_allowed", [False, True])
-def test_a_run_says_once_that_its_model_is_not_for_commercial_use(is_allowed, cli, tmp_path, caplog, monkeypatch):
-    manifest = json.loads((BUNDLED["english"] / "manifest.json").read_text())
-    write(tmp_path / "model/manifest.json", {**manifest, "name": "mine", "commercial_use": is_allowed})
-    for file in BUNDLED["english"].iterdir():
-        if file.name != "manifest.json":
-            (tmp_path / "model" / file.name).symlink_to(file)
+def test_a_run_says_once_that_its_model_is_not_for_commercial_use(
+    is_allowed, cli, tmp_path, caplog, monkeypatch, tiny_model
+):
+    path = shutil.copytree(tiny_model, tmp_path / "model") / "manifest.json"
+    write(path, {**json.loads(path.read_text()), "name": "mine", "commercial_use": is_allowed})
     for name in "ab":
         write(tmp_path / f"in/{name}.txt", "Good morning.")
     said = cli("paragraph", "in", "-o", "out", "--model", "model", "-j", 1).err

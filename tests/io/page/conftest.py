@@ -41,9 +41,10 @@ def browser(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def talk_page(tmp_path_factory):
+def talk_page(tmp_path_factory, tiny_model):
     """The sample, with its sound and three chapters. Its JSON lies beside it."""
-    return write_page(TALK.with_suffix(".txt"), tmp_path_factory.mktemp("page"), *TALK_FLAGS)
+    pytest.importorskip("playwright", reason="playwright is not installed")
+    return write_page(TALK.with_suffix(".txt"), tmp_path_factory.mktemp("page"), *TALK_FLAGS, "--model", tiny_model)
 
 
 @pytest.fixture

@@ -228,6 +228,7 @@ def test_the_tools_are_at_hand_in_the_middle_of_the_text(opened, phone):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+@pytest.mark.bundled
 def test_the_evidence_is_what_leaving_it_out_changes(opened, cli, tmp_path):
     timed = speechseg.paragraph(TALK.with_suffix(".TextGrid"), use_audio=False)
     text_alone = speechseg.paragraph(text=timed.text)
