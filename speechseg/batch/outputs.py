@@ -20,7 +20,7 @@ from speechseg.io.atomic import check_writable, write_atomically
 from speechseg.io.ledger import STATE_FOLDER, Ledgers
 from speechseg.io.output_folder import Kept, MovedAside, OutputFolder
 from speechseg.io.paths import place_of
-from speechseg.io.results import remember_location, transcripts_of
+from speechseg.io.results import remember_location, result_files
 from speechseg.io.writers import WRITERS, time_warning
 from speechseg.pipeline.assemble import assemble
 from speechseg.pipeline.rendering import render
@@ -142,7 +142,7 @@ class Output:
     def unused_edits(self, stem: str, written: Written, job: Job) -> list[str]:
         """A warning for each edited result that the new files stand beside, and know nothing of."""
         known = {*map(place_of, job.recording.transcripts), *(place_of(kept.path) for kept in written.kept)}
-        others = [file for file in transcripts_of(self.folder.path / stem) if place_of(file) not in known]
+        others = [file for file in result_files(self.folder.path / stem) if place_of(file) not in known]
         return [
             f"{file} was edited, and the new files lack its corrections; to publish those, name it as the input"
             for file in others

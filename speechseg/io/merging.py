@@ -154,10 +154,14 @@ class _Merger:
         if times is words and is_corrected and not words.document.saved:
             copied = (one for one in self.timed if one is not words)
             earlier = next((one for one in copied if self._match(words, one).share >= _CORRECTED_COPY), words)
-        if earlier is words:
-            return words.document.cuts
-        inherited = all_cuts(earlier.document.saved) if earlier.document.saved else ()
-        return tuple(sorted({*inherited, *spans_of(self._match(words, earlier).dropped, earlier.document.words)}))
+        cuts = set(words.document.cuts)
+        if earlier is not words:
+            cuts.update(spans_of(self._match(words, earlier).dropped, earlier.document.words))
+        # A result's other formats do not say what was cut from it.
+        for one in self.timed if not words.document.saved else ():
+            if one.document.saved and (one is earlier or one.path not in self.recording.edited):
+                cuts.update(all_cuts(one.document.saved))
+        return tuple(sorted(cuts))
 
     def _differences(self, words: Version, times: Version, reason: str) -> list[str]:
         others = [one for one in self.versions if not (one.raw.from_aligner and words in self.texts)]
@@ -166,7 +170,7 @@ class _Merger:
             return []
         forked = self.recording.forked
         lost = [one for one in differing if one.path in forked and words.path in forked]
-        aside = " and ".join(one.name for one in differing if one is not times and one not in lost)
+        aside = ", ".join(one.name for one in differing if one is not times and one not in lost)
         used = f"used the words of {words.name}{'' if lost else reason}"
         used += f", on the times of {times.name}" if times is not words else ""
         own, theirs = differing[other := next(iter(lost or differing))]

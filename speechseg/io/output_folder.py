@@ -26,7 +26,7 @@ from speechseg.io.atomic import (
     unwritable,
     write_atomically,
 )
-from speechseg.io.ledger import STATE_FOLDER, Ledger
+from speechseg.io.ledger import STATE_FOLDER, Ledger, Ledgers, OwnFile
 from speechseg.io.origins import Origin
 
 _IS_INPUT, _IS_EDITED = "it is an input", "it was edited"
@@ -178,11 +178,11 @@ class OutputFolder:
         path = self.path / name
         if is_stream(path) or not path.is_file() or path.stat().st_size == 0:
             return None
-        if (entry := Ledger(self.path).entry(path)) is None:
+        if (own := self._own(path)) is None:
             return _Loss("speechseg has no record of writing it")
-        if file_digest(path) not in entry.digests:
+        if own.is_edited:
             return _Loss(_IS_EDITED)
-        if (earlier := entry.origin) is None or not origins:
+        if (earlier := own.origin) is None or not origins:
             return _Loss("it is not known what it was made from", needs_force=False)
         same = [origin for origin in origins if origin.is_same_source(earlier)]
         if any(origin.kind == earlier.kind and origin.resembles(earlier) for origin in same):
@@ -191,6 +191,13 @@ class OutputFolder:
             return _Loss("it was made from another source", needs_force=False)
         other = earlier.location or f"another {'corpus' if earlier.kind in ('corpus', 'model') else 'recording'}"
         return _Loss(f"it is the result of {other}", earlier.kind in _KEPT_FROM_OTHERS)
+
+    def _own(self, path: Path) -> OwnFile | None:
+        """It may have been written by a run whose output folder lies above or below this one."""
+        entry = Ledger(self.path).entry(path)
+        if entry and file_digest(path) in entry.digests:
+            return OwnFile(entry.origin, is_edited=False)
+        return Ledgers().find(path) or (entry and OwnFile(entry.origin, is_edited=True))
 
     def _copy_aside(self, name: str, loss: _Loss) -> MovedAside:
         """A copy, so that a write which then fails leaves the file where it was."""

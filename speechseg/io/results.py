@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,7 +24,8 @@ from speechseg.io.recency import changed_since
 from speechseg.io.text import decode, parse_json, read_bytes
 
 _LOCATIONS = "locations"
-_TRANSCRIPT_SUFFIXES = (*suffixes("timed"), *suffixes("text"), ".md")
+_RESULT_SUFFIXES = (".json", ".txt", ".md", ".docx", ".vtt", ".srt", ".TextGrid")
+"""The formats that can be read back."""
 
 
 def load_result(path: Path) -> tuple[Transcript, list[str]]:
@@ -39,9 +41,9 @@ def load_result(path: Path) -> tuple[Transcript, list[str]]:
         return native.as_transcript(data, warnings), [*warnings, *_later_corrections(path)]
 
 
-def transcripts_of(stem: Path) -> list[Path]:
-    """The files of that stem that may hold words."""
-    files = (stem.with_name(stem.name + suffix) for suffix in _TRANSCRIPT_SUFFIXES)
+def result_files(stem: Path) -> list[Path]:
+    """The files of that stem that may be results which hold words."""
+    files = (stem.with_name(stem.name + suffix) for suffix in _RESULT_SUFFIXES)
     return [file for file in files if os.path.isfile(file)]
 
 
@@ -99,11 +101,17 @@ def _later_corrections(path: Path) -> Iterator[str]:
     ledgers = Ledgers()
     if not ((own := ledgers.find(path)) and own.origin and own.origin.digests):
         return
-    beside = filter(ledgers.find, transcripts_of(place_of(path).with_suffix("")))
-    sources = transcripts_of(Path(own.origin.location)) if own.origin.location else []
+    beside = filter(ledgers.find, result_files(place_of(path).with_suffix("")))
+    # A source may be talk.en.vtt or talk.wav.json.
+    alike = map(Path, glob.glob(f"{glob.escape(own.origin.location)}.*") if own.origin.location else ())
+    sources = (file for file in alike if _is_transcript(file) and not ledgers.find(file))
     for file in changed_since(own, {file: ledgers.find(file) for file in (*beside, *sources)}):
         if file != place_of(path):
             yield f"{file.name} was changed since this was saved; to publish its corrections, paragraph it"
+
+
+def _is_transcript(file: Path) -> bool:
+    return file.suffix.lower() in (*suffixes("timed"), *suffixes("text")) and os.path.isfile(file)
 
 
 def _may_be_result(path: Path) -> bool:

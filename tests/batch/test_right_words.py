@@ -214,9 +214,9 @@ def test_a_correction_of_a_corrected_result_loses_nothing(cli, tmp_path):
     assert cli("convert", "talk.json").err == ""
 
 
-@pytest.mark.parametrize("corrected", ["in/a/talk.srt", "out/a/talk.md"])
+@pytest.mark.parametrize("corrected", ["in/a/talk.en.srt", "out/a/talk.md"])
 def test_a_saved_result_says_that_another_file_was_corrected_since(corrected, cli, tmp_path):
-    write(tmp_path / "in/a/talk.srt", srt(*CUES))
+    write(tmp_path / "in/a/talk.en.srt", srt(*CUES))
     cli("paragraph", "in", "-o", "out", "-f", "md,json")
     assert cli("convert", "out").err == ""
     changed(path := tmp_path / corrected)
@@ -240,3 +240,14 @@ def test_words_corrected_in_place_still_win_after_python_saves_them(cli, tmp_pat
     with pytest.warns(SpeechsegWarning, match="moved the earlier"):
         speechseg.save(speechseg.read("talk.json"), "talk.json")
     assert cli("paragraph", ".").out.split() == NEW.split()
+
+
+def test_a_correction_is_published_in_a_subfolder_of_the_results(cli, tmp_path):
+    write(tmp_path / "in/a/talk.srt", srt(*CUES))
+    cli("paragraph", "in", "-o", "out", "-f", "json,txt")
+    changed(tmp_path / "out/a/talk.json", "Take 50", "Take 15")
+    assert cli("convert", "out/a/talk.json", "-o", "out/a").code == 0
+    assert text(tmp_path / "out/a/talk.txt") == NEW
+    changed(tmp_path / "out/a/talk.json", "Take 15", "Take 5")
+    assert cli("convert", "out", "-o", "out").code == 0
+    assert text(tmp_path / "out/a/talk.txt").startswith("Take 5 ")

@@ -69,7 +69,7 @@ def test_users_text_stays_text(cli, tmp_path):
     page = (tmp_path / "report/report.html").read_text()
     assert "<script" not in page
     assert "&lt;script&gt;" in page
-    assert pd.read_csv(tmp_path / "report/errors.csv")["after"].str.startswith("'=Cmd").all()
+    assert set(pd.read_csv(tmp_path / "report/errors.csv")["after"].str[:5]) == {"'=Cmd"}
 
 
 def test_recordings_without_reference_breaks_are_named(cli, tmp_path):

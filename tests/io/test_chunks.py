@@ -26,6 +26,7 @@ def test_the_speaker_is_a_field_and_not_text(cli, tmp_path):
     ]
 
 
+@pytest.mark.bundled
 @pytest.mark.parametrize("limit", [8, 48])
 def test_the_token_limit_holds_and_no_word_is_lost(limit, cli, talk):
     found = chunks(cli("paragraph", talk, "--no-audio", "-f", "jsonl", "--max-tokens", limit))

@@ -84,3 +84,10 @@ def test_speech_whose_end_is_not_known_is_not_silenced():
 def test_another_spelling_is_no_cut(text):
     said = "it cost one hundred and twenty in nineteen eighty four"
     assert retime(list(map(Word, text.split())), list(map(Word, said.split()))).dropped == []
+
+
+def test_a_cut_outlasts_a_second_correction_in_another_format(spoken, cli, tmp_path):
+    write(tmp_path / "talk.txt", " ".join(WORDS).replace("code ", ""))
+    cli("paragraph", "talk.txt", "-o", "out", "-f", "json,textgrid,md")
+    write(path := tmp_path / "out/talk.md", path.read_text().replace("calm", "warm"))
+    assert "code" not in heard(speechseg.render(speechseg.paragraph(path, audio="talk.wav"), "html"))

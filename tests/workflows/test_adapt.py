@@ -1,6 +1,8 @@
 import json
 import random
 
+import pytest
+
 import speechseg
 from speechseg.training.adapter import fit_adapter
 from tests.builders import TALK_TEXT, write
@@ -19,6 +21,7 @@ def in_house_style(draw):
     return "\n\n".join(map(" ".join, paragraphs))
 
 
+@pytest.mark.bundled
 def test_it_learns_a_style_that_the_bundled_model_lacks(cli, tmp_path):
     draw = random.Random(0)
     for number in range(12):
@@ -35,7 +38,7 @@ def test_it_learns_a_style_that_the_bundled_model_lacks(cli, tmp_path):
     assert "never overwritten" in cli("run", "adapt", "corpus=mine", "model=runs/adapt/model").err
 
 
-def test_it_warns_where_the_bundled_model_already_has_the_style(cli, tmp_path):
+def test_it_warns_where_the_default_model_already_has_the_style(cli, tmp_path):
     for number in range(4):
         write(tmp_path / "mine" / f"{number}.txt", speechseg.paragraph(text=f"Lecture {number}. {TALK_TEXT}").text)
     assert "the new model is no better" in cli("run", "adapt", "corpus=mine", "jobs=1").err
