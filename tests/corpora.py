@@ -37,7 +37,7 @@ def write_corpus(folder):
     return folder
 
 
-def tiny_encoder(folder, kind):
+def tiny_encoder(folder, kind, words=WORDS):
     import torch
     import transformers
 
@@ -54,7 +54,7 @@ def tiny_encoder(folder, kind):
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     special = {"cls_token": "[CLS]", "sep_token": "[SEP]", "pad_token": "[PAD]", "mask_token": "[MASK]"}
     tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=str(SMALL_VOCABULARY), **special)
-    tokenizer.add_tokens(WORDS)
+    tokenizer.add_tokens(words)
     tokenizer.save_pretrained(folder)
     return folder
 

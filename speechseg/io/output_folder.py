@@ -197,7 +197,7 @@ class OutputFolder:
         entry = Ledger(self.path).entry(path)
         if entry and file_digest(path) in entry.digests:
             return OwnFile(entry.origin, is_edited=False)
-        return Ledgers().find(path) or (entry and OwnFile(entry.origin, is_edited=True))
+        return Ledgers().find(path) or (OwnFile(entry.origin, is_edited=True) if entry else None)
 
     def _copy_aside(self, name: str, loss: _Loss) -> MovedAside:
         """A copy, so that a write which then fails leaves the file where it was."""

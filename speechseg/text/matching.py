@@ -79,8 +79,11 @@ def _dropped(
     shared = [(unit, own_owner[unit], other_owner[at]) for unit, at, _, equal in links if equal and at is not None]
     for before, after in pairwise([(-1, -1, -1), *shared, (len(own_owner), len(texts), count)]):
         units, words, lost = (later - earlier - 1 for earlier, later in zip(before, after, strict=True))
-        # Below 0, both are parts of one written word, such as a number.
-        if lost > 0 and words >= 0:
+        # A number is said with words that are not written, inside it or beside it: "the 13th of May".
+        is_of_number = (
+            lost == 1 and not words and any(map(str.isdigit, "".join(texts[max(before[1], 0) : after[1] + 1])))
+        )
+        if lost > 0 and words >= 0 and not is_of_number:
             is_note = _NOTE.fullmatch(" ".join(texts[before[1] + 1 : after[1]]))
             kept = 0 if is_note else max(units, words)
             if not kept or lost > 2 * kept + 2:

@@ -80,7 +80,7 @@ def test_speech_whose_end_is_not_known_is_not_silenced():
     assert list(wordless_spans([Word("Long", 0, 9, "A"), Word("Yes", 1, 2, "B"), Word("on", 9, 10, "A")])) == []
 
 
-@pytest.mark.parametrize("text", ["It cost 120 in 1984.", "It cost a lot in the eighties."])
+@pytest.mark.parametrize("text", ["It cost 120 in 1984.", "It cost 120 1984.", "It cost a lot in the eighties."])
 def test_another_spelling_is_no_cut(text):
     said = "it cost one hundred and twenty in nineteen eighty four"
     assert retime(list(map(Word, text.split())), list(map(Word, said.split()))).dropped == []

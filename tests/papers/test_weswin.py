@@ -42,10 +42,10 @@ def test_one_corpus_can_be_learnt_before_another(cli, wiki, tmp_path):
     assert "trained for 6 steps" in cli("run", "weswin", f"corpus={wiki}", *overrides, "--to", "backbones").err
 
 
-def test_without_backbones_the_bundled_encoder_is_searched(cli, wiki):
+def test_without_backbones_the_default_encoder_is_searched(cli, wiki):
     result = cli("run", "recipes/weswin.yaml", f"corpus={wiki}", "limit=4", "weswin.strides=6", "weswin.embedder=null")
     assert result.code == 0
-    assert "| all-MiniLM-L6-v2 (int8) | SS-6, loss, k = " in result.out
+    assert "| tiny (int8) | SS-6, loss, k = " in result.out
     assert "too few documents" in cli("run", "weswin", f"corpus={wiki}", "limit=2").err
 
 

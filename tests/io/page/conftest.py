@@ -41,10 +41,13 @@ def browser(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def talk_page(tmp_path_factory, tiny_model):
-    """The sample, with its sound and three chapters. Its JSON lies beside it."""
+def talk_page(tmp_path_factory):
+    """The sample, with its sound and three chapters. Its JSON lies beside it.
+
+    It takes the real model, as the tiny one is so sure of the sample that the slider would move nothing.
+    """
     pytest.importorskip("playwright", reason="playwright is not installed")
-    return write_page(TALK.with_suffix(".txt"), tmp_path_factory.mktemp("page"), *TALK_FLAGS, "--model", tiny_model)
+    return write_page(TALK.with_suffix(".txt"), tmp_path_factory.mktemp("page"), *TALK_FLAGS)
 
 
 @pytest.fixture

@@ -172,8 +172,9 @@ def test_a_break_that_was_removed_and_added_again_outlasts_the_slider(opened):
 
 def test_the_slider_matches_the_text_after_going_back(opened, tmp_path):
     page = opened(edit=True)
+    medium = paragraphs(page)
     slide(page, 0)
-    short = paragraphs(page)
+    assert (short := paragraphs(page)) != medium
     page.goto(write(tmp_path / "elsewhere.html", "<!doctype html><title>Elsewhere</title>").as_uri())
     page.go_back()
     assert page.input_value("#length") == "0"
