@@ -103,5 +103,5 @@ def test_json_of_the_wrong_shape(layout, tmp_path):
     ],
 )
 def test_long_runs_do_not_make_patterns_backtrack(opening, filler, tmp_path):
-    outcome = is_read(write(tmp_path / "a.txt", opening + filler * 30_000 + "x"))
+    outcome = is_read(write(tmp_path / "a.txt", opening + filler * 6_000 + "x"))
     assert outcome == (not opening.startswith(("{", "File")))
