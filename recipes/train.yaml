@@ -1,4 +1,5 @@
-# Train the bundled model `english`. The same command goes on from the last checkpoint.
+# Train the bundled model `english`, on text that allows commercial use.
+# The same command goes on from the last checkpoint.
 #
 #   speechseg run recipes/train.yaml corpus=DATA out=runs/train
 #
@@ -11,22 +12,39 @@ seed: 0
 train:
   name: english
   languages: [en]
-  licence: non-commercial use only
-  commercial_use: false
+  licence: CC BY-SA 4.0
   device: auto
+  # These corpora have few speakers, so their documents are held out one by one.
   text:
-    - {name: ted, share: 0.66, tagger_share: 0.86, set_aside: 0.15, leave_out: iwslt2011/leave_out.txt}
-    - {name: ocw, share: 0.27, tagger_share: 0.08, set_aside: 0.15}
-    - {name: whitehouse, share: 0.07, tagger_share: 0.06, set_aside: 0}
+    - {name: whitehouse, share: 0.24, tagger_share: 0.3, set_aside: 0.03, by_speaker: false, use_dev: false}
+    - {name: changelog, share: 0.2, tagger_share: 0.33, set_aside: 0.02, by_speaker: false}
+    - {name: open/pm_australia, share: 0.21, tagger_share: 0.15, set_aside: 0.03, by_speaker: false, use_dev: false}
+    - {name: open/optech_turns, share: 0, tagger_share: 0.15, set_aside: 0.08, by_speaker: false, use_dev: false}
+    - {name: open/rustacean, share: 0.07, tagger_share: 0.07, set_aside: 0, use_dev: false}
+    - {name: open/bitcoin_talks, share: 0.28, tagger_share: 0, set_aside: 0.05, by_speaker: false, use_dev: false}
+  # These choose thresholds, and fit a few weights for pauses.
+  extra_dev: [ted, ocw]
+  dev_limit: 36
   audio: [speech, ted_aligned/prosody.jsonl.gz]
   pitch_tracker: fast
   encoder:
-    name: sentence-transformers/all-MiniLM-L6-v2
-    window_tokens: 256
-    sentence_tokens: 32
+    name: modernbert-base-16-3207dca5
+    window_tokens: 384
+    sentence_tokens: 40
+    overlap: 0.2
     learning_rate: 1.2e-4
-    batch: 8
-    minutes: 100
-    more_minutes: [72]
+    batch: 5
+    bare_share: 0
+    minutes: 62
   tagger:
-    minutes: 120
+    window_tokens: 256
+    learning_rate: 2.5e-4
+    batch: 4
+    minutes: 70
+  fusion:
+    # The encoder's states would teach it these corpora's house styles.
+    leave_out: [states]
+    # Talks would take a higher threshold, and lectures a lower one.
+    thresholds: [0.28]
+    dampings: [1.0]
+    doubt_cost: 2

@@ -31,7 +31,7 @@ _TIMING = [
     *(f"{family}:{shape}" for family in ("interval", "caption_pause") for shape in _SHAPES),
     *(f"interval_above:{seconds}" for seconds in (0.7, 1.0, 1.4, 2.0, 2.8, 4.0)),
 ]
-_LINEAR_TIMING = ["interval:z", "caption_pause:z"]
+_LINEAR_TIMING = ["interval:z", "interval:positive_z", "caption_pause:z"]
 # The signs are those of Lai et al.: pitch and loudness decline before a break, and are reset after it.
 _PROSODY = {
     "read_aloud": ["read_aloud_pause", "reads_aloud"],
@@ -42,7 +42,7 @@ GROUPS = (*_TEXT, "pauses", *_PROSODY)
 
 
 def inputs_without(left_out: Collection[str], has_timed_text: bool = True) -> Inputs:
-    """Where no text corpus has times, pauses get two linear weights, fitted beside those of pitch and loudness."""
+    """Where no text corpus has times, pauses get three linear weights, fitted beside those of pitch and loudness."""
     has_pauses = "pauses" not in left_out
     linear = _LINEAR_TIMING if has_pauses and not has_timed_text else []
     return Inputs(

@@ -72,14 +72,10 @@ class Ensemble(nn.Module):
         self.prosody = nn.Parameter(torch.zeros(len(inputs.prosody)))
 
     def forward(self, text: Tensor, timing: Tensor, prosody: Tensor) -> tuple[Tensor, Tensor]:
-        logits, length_scores = self.before_prosody(text, timing, prosody)
+        logits, length_scores = self.before_prosody(text, timing)
         return logits + (prosody * self.prosody).sum(-1), length_scores
 
-    def before_prosody(self, text: Tensor, timing: Tensor, prosody: Tensor) -> tuple[Tensor, Tensor]:
+    def before_prosody(self, text: Tensor, timing: Tensor) -> tuple[Tensor, Tensor]:
         outputs = zip(*(member(text, timing) for member in self.members), strict=True)
         logits, length_scores = (torch.stack(own).mean(0) for own in outputs)
-        if "reads_aloud" in self.inputs.prosody:
-            # The length scores are learnt from talks and lectures, and say nothing of prose that is read aloud.
-            reads_aloud = prosody[..., self.inputs.prosody.index("reads_aloud")]
-            length_scores = length_scores * (1 - reads_aloud.mean(-1, keepdim=True))
         return logits, length_scores

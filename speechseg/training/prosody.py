@@ -41,7 +41,7 @@ class ProsodyFit:
         self._names, self._samples, self._penalty = network.inputs.prosody, samples, penalty
         everything = [*samples, *timed]
         tensors = [input_tensors(network.inputs, sample).values() for sample in everything]
-        outputs = [network.before_prosody(text, timing * with_times, own * with_times) for text, timing, own in tensors]
+        outputs = [network.before_prosody(text, timing * with_times) for text, timing, _ in tensors]
         self._logits = torch.cat([logits[0] for logits, _ in outputs])
         self._lengths = torch.cat([length_scores for _, length_scores in outputs])
         self._prosody = torch.cat([own[0] * with_times for _, _, own in tensors])

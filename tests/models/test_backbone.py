@@ -1,10 +1,12 @@
+import hashlib
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from speechseg import SpeechsegError
-from speechseg.models.backbone import WEIGHTS, backbone_bytes, find_backbone, read_backbone
+from speechseg.models.backbone import BUNDLED_BACKBONES, WEIGHTS, backbone_bytes, find_backbone, read_backbone
 
 
 @given(levels=arrays(np.int8, array_shapes(min_dims=2, max_dims=2)))
@@ -28,3 +30,9 @@ def test_a_cut_file_and_a_missing_backbone_are_named(tmp_path):
         read_backbone(tmp_path)
     with pytest.raises(SpeechsegError, match=r"later-1234: .*upgrade"):
         find_backbone("later-1234", tmp_path)
+
+
+def test_released_backbones_stay_as_they_are():
+    """Stored models count on them by name."""
+    for name in ["modernbert-base-16-3207dca5"]:
+        assert name.endswith(hashlib.sha256((BUNDLED_BACKBONES / name / WEIGHTS).read_bytes()).hexdigest()[:8])

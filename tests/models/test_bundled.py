@@ -9,8 +9,11 @@ import numpy as np
 import pytest
 
 import speechseg
+from speechseg.io.objects import documents_from_text
 from speechseg.models.inputs import FusionInputs, kind_of
 from speechseg.models.registry import BUNDLED, load_model
+from speechseg.pipeline.runner import Pipeline
+from speechseg.settings import Options
 from tests.builders import TALK, write
 
 PAIRS = sorted(
@@ -43,11 +46,12 @@ def test_english_listens_to_pauses_pitch_and_loudness():
     assert {kind for model, kind in PAIRS if model == "english"} >= {"pauses", "f0", "intensity"}
 
 
+@pytest.mark.bundled
 def test_a_floor_on_real_talks(cli, data):
     result = cli("run", "ted", f"corpus={data / 'ted_aligned/prosody.jsonl.gz'}", "out=out", "pipeline=evaluate")
     assert result.code == 0
     with open("out/scores.json") as scores:
-        assert json.load(scores)["k_kappa"] > 0.36
+        assert json.load(scores)["k_kappa"] > 0.3
 
 
 def test_the_table_has_praats_pitch_and_the_probabilities_of_the_paragraphs(with_everything, tmp_path):
@@ -66,3 +70,28 @@ def test_the_table_has_praats_pitch_and_the_probabilities_of_the_paragraphs(with
 def test_paragraphing_does_not_start_praat():
     call = f"import speechseg, sys; speechseg.paragraph({str(TALK.parent)!r}); sys.exit('parselmouth' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", call]).returncode == 0
+
+
+def test_the_default_models_allow_commercial_use_and_never_saw_ted_or_ocw():
+    for name in ("english", "open"):
+        manifest = load_model(BUNDLED[name]).manifest
+        assert manifest.commercial_use
+        assert not {corpus["name"] for corpus in manifest.training["settings"]["text"]} & {"ted", "ocw"}
+
+
+def test_a_style_is_a_small_folder_over_the_bundled_backbone(cli, tmp_path):
+    for name in "ab":
+        write(tmp_path / f"mine/{name}.txt", f"We begin with {name}. It is short.\n\nNow we end. Thank you.")
+    assert cli("run", "adapt", "corpus=mine", "model=english", "out=style").code == 0
+    assert sum(path.stat().st_size for path in (tmp_path / "style/model").rglob("*")) < 10_000_000
+    assert speechseg.paragraph(text="good morning", model="style/model", punctuate=True).text == "Good morning."
+
+
+def test_only_the_ends_that_the_tagger_wrote_are_in_doubt():
+    def doubts(text):
+        (document,) = documents_from_text(text)
+        finished = Pipeline.of(Options(model="english"), ["punctuate"])(document)
+        return [word.text for word, doubt in zip(finished.words, finished.end_doubts, strict=True) if doubt]
+
+    assert doubts("We baked bread. It was a very good loaf.") == []
+    assert doubts("we baked bread it was a very good loaf") == ["bread"]
