@@ -47,4 +47,4 @@ train:
     # Talks would take a higher threshold, and lectures a lower one.
     thresholds: [0.28]
     dampings: [1.0]
-    doubt_cost: 2
+    doubt_cost: 1

@@ -194,7 +194,7 @@ class Options(WriterOptions):
     model: Annotated[
         str | None,
         Option(
-            "english, open, or a model folder. By default the language chooses.",
+            "english, english-nc, open, or a model folder. By default the language chooses.",
             "NAME|DIR",
             ("punctuate", "sentences", "encode", "backbones", "chunk"),
         ),

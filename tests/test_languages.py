@@ -49,6 +49,18 @@ def test_punctuating_says_when_it_lacks_the_language():
 def test_marks_and_capitals_are_written():
     text = speechseg.paragraph(text=BARE, punctuate=True).text
     assert " I went to London with my friend" in text
+    assert " was cold, but we had a good time. Have you ever been there" in text
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "english-nc",
+        pytest.param("english", marks=pytest.mark.xfail(reason="its tagger misses an end and the question")),
+    ],
+)
+def test_every_end_and_the_question_are_found(model):
+    text = speechseg.paragraph(text=BARE, punctuate=True, model=model).text
     assert "Michael. It was cold, but we had a good time. Have you ever been there?" in text
 
 

@@ -20,7 +20,7 @@ from speechseg.models.windows import SpecialTokens
 
 MANIFEST = "manifest.json"
 ENCODER_GRAPH, TAGGER_GRAPH, FUSION_GRAPH = "encoder.onnx", "tagger.onnx", "fusion.onnx"
-BUNDLED = {name: Path(__file__).parent / "bundled" / name for name in ("english", "open")}
+BUNDLED = {name: Path(__file__).parent / "bundled" / name for name in ("english", "english-nc", "open")}
 VERSION = 3
 PAUSE_WEIGHTS = 7
 
@@ -72,6 +72,8 @@ class TaggerManifest(_Part):
     model: Literal["english", "open"] | None = None
     """The bundled model whose tagger this is. The other values are then always that model's."""
     graph: Literal["tagger.onnx", "encoder.onnx"]
+    special: SpecialTokens | None = None
+    """Given for a whole graph beside an encoder on a backbone. It then reads by the folder's own tokenizer."""
     window_tokens: int = Field(ge=8)
     languages: list[str]
     """Those whose commas and capitals it has learnt."""
@@ -153,7 +155,11 @@ class Manifest(_Part):
     @property
     def files(self) -> list[str]:
         """Those in its own folder."""
-        names = {ENCODER_GRAPH: True, TOKENIZER: not self.backbone, FUSION_GRAPH: bool(self.fusion)}
+        names = {
+            ENCODER_GRAPH: True,
+            TOKENIZER: not self.backbone or bool(self.tagger.special),
+            FUSION_GRAPH: bool(self.fusion),
+        }
         names[TAGGER_GRAPH] = self.tagger.graph == TAGGER_GRAPH and not self.tagger.model
         return [name for name, is_own in names.items() if is_own]
 

@@ -12,7 +12,7 @@ from speechseg.models.fusion import Fusion
 from speechseg.models.manifest import BUNDLED, ENCODER_GRAPH, FUSION_GRAPH, read_manifest
 from speechseg.models.runtime import Graph, damaged_model, graph_function
 from speechseg.models.tagger import Tagger
-from speechseg.models.tokens import TOKENIZER
+from speechseg.models.tokens import TOKENIZER, load_tokenizer
 
 
 class Model:
@@ -43,6 +43,9 @@ class Model:
         if self._lender:
             return self._lender.tagger
         manifest, encoder = self.manifest, self.encoder
+        if special := manifest.tagger.special:
+            whole = graph_function(self.folder / manifest.tagger.graph, self._device)
+            return Tagger(whole, load_tokenizer(self.folder), special, manifest.tagger, manifest.sentences)
         graph: Graph = encoder.graph
         if manifest.tagger.graph != ENCODER_GRAPH:
             graph = graph_function(self.folder / manifest.tagger.graph, self._device, self.backbone)

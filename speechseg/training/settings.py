@@ -81,6 +81,8 @@ class DistillationSettings(Budget):
 
 
 class TaggerSettings(BackboneSettings):
+    name: str | None = None
+    """Where the encoder is on a backbone: a Hugging Face encoder to fine-tune whole instead."""
     start_from: str | None = None
     """A model whose tagger to go on from."""
     model: Literal["english", "open"] | None = None

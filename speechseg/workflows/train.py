@@ -144,7 +144,9 @@ class Training:
 
     def tagger(self) -> None:
         """An encoder that has learnt to tag is only calibrated."""
-        settings, name = self._settings.tagger, self._settings.encoder.name
+        settings = self._settings.tagger
+        is_whole = bool(self._backbone and settings.name)
+        name = (self._backbone and settings.name) or self._settings.encoder.name
         if settings.model:
             self._results["tagger"] = {**borrowed_tagger(settings.model), "figures": {}}
             return
@@ -161,10 +163,13 @@ class Training:
             else:
                 network, tokenizer, figures["steps"] = train_tagger(texts, shares, name, settings, run)
                 write_atomically(run.folder / TAGGER_GRAPH, network.exported())
-                graph, special = graph_function(run.folder / TAGGER_GRAPH, backbone=self._backbone), network.special
+                write_atomically(run.folder / TOKENIZER, tokenizer.to_str())
+                graph = graph_function(run.folder / TAGGER_GRAPH, backbone=None if is_whole else self._backbone)
+                special = network.special
                 window_tokens = min(settings.window_tokens, network.max_tokens)
             manifest = TaggerManifest(
                 graph="encoder.onnx" if is_shared else "tagger.onnx",
+                special=special if is_whole else None,
                 window_tokens=window_tokens,
                 languages=sorted({corpus.language for corpus in corpora}),
                 spellings=mixed_case_spellings(text for own in texts for text in own),
@@ -248,7 +253,7 @@ class Training:
         paths: dict[str, Any] = {
             "encoder": {"name", "start_from"},
             "distillation": {"teacher": {"name"}},
-            "tagger": {"start_from"},
+            "tagger": {"name", "start_from"},
         }
         training = {
             "seed": self._recipe.seed,
@@ -257,7 +262,8 @@ class Training:
         }
         own = settings.model_dump(include={"name", "languages", "licence", "commercial_use", "pitch_tracker"})
         manifest = Manifest(training=training, backbone=self._backbone.name if self._backbone else None, **own, **parts)
-        files = {name: (self._folders[_STAGE_OF_FILE[name]] / name).read_bytes() for name in manifest.files}
+        stages = _STAGE_OF_FILE | ({TOKENIZER: "tagger"} if manifest.tagger.special else {})
+        files = {name: (self._folders[stages[name]] / name).read_bytes() for name in manifest.files}
         if self._backbone and self._backbone.parent != BUNDLED_BACKBONES:
             files |= {
                 f"{manifest.backbone}/{name}": (self._backbone / name).read_bytes() for name in (WEIGHTS, TOKENIZER)

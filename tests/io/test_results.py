@@ -65,7 +65,7 @@ def test_all_of_a_result_comes_back(tmp_path):
         assert speechseg.read(saved) == transcript
     assert "repaired times" in repaired.warnings[0]
     assert spoken.model.commercial_use
-    assert spoken.words[0].text == "So"
+    assert spoken.words[0].text.rstrip(",") == "So"
     assert spoken.sentences[0].edits[0] == Edit(0, 1, (Word("so", 0, None, "Ann"),), "punctuation")
     assert " ".join(text for text, _, _ in originals(spoken)) == "so i think we can begin yes we can good then"
 

@@ -62,6 +62,14 @@ def test_adapters_over_a_backbone_make_a_model_that_can_be_moved_and_adapted(cli
     assert speechseg.paragraph(text=bare, model=tmp_path / "style/model", punctuate=True).text[:-1] == text[:-1]
 
 
+def test_a_whole_tagger_beside_an_encoder_on_a_backbone(cli, corpus, tmp_path):
+    tagger = f"train.tagger.name={tiny_encoder(tmp_path / 'tagger', 'bert')}"
+    more = "train.encoder.steps=1", "train.tagger.steps=60", "train.tagger.learning_rate=3e-3"
+    train(cli, corpus, tiny_backbone(tmp_path / "made"), "out=out", tagger, *more)
+    text = speechseg.paragraph(text="now tides rise the moon pulls water", model="out/model", punctuate=True).text
+    assert text.startswith("Now tides rise. The moon")
+
+
 def test_a_model_can_take_a_bundled_tagger(cli, corpus, tmp_path):
     train(cli, corpus, tiny_encoder(tmp_path / "encoder", "bert"), "out=out", "train.tagger.model=english")
     assert not (tmp_path / "out/model/tagger.onnx").exists()
@@ -176,7 +184,9 @@ def test_the_clock_cuts_a_run_short():
     assert Position(step=5, seconds=60).share_of(Budget(minutes=1, steps=50)) == 1
 
 
-@pytest.mark.parametrize(("model", "file"), [("english", "train.yaml"), ("open", "open.yaml")])
+@pytest.mark.parametrize(
+    ("model", "file"), [("english", "train.yaml"), ("english-nc", "english-nc.yaml"), ("open", "open.yaml")]
+)
 def test_a_bundled_model_has_its_recipes_settings(model, file):
     from speechseg.training.settings import TrainSettings
 
@@ -184,4 +194,6 @@ def test_a_bundled_model_has_its_recipes_settings(model, file):
     recorded = json.loads((BUNDLED[model] / "manifest.json").read_text())["training"]["settings"]
     # A manifest holds no paths, and so not the encoder's name.
     recorded["encoder"]["name"] = recipe.encoder.name
+    recorded["encoder"]["start_from"], recorded["tagger"]["name"] = recipe.encoder.start_from, recipe.tagger.name
+    recorded["tagger"]["start_from"] = recipe.tagger.start_from
     assert TrainSettings(**recorded) == recipe
