@@ -42,10 +42,14 @@ def read_backbone(folder: Path) -> Weights:
     path = folder / WEIGHTS
     try:
         with np.load(path) as stored:
-            weights = dict(stored)
-        for name in [name.removesuffix(_SHAPE) for name in weights if name.endswith(_SHAPE)]:
-            shape = weights.pop(name + _SHAPE)
-            weights[name] = np.frombuffer(zlib.decompress(weights[name], bufsize=shape.prod()), np.int8).reshape(shape)
+            shapes = {name.removesuffix(_SHAPE): stored[name] for name in stored if name.endswith(_SHAPE)}
+            weights = {name: stored[name] for name in stored if name.removesuffix(_SHAPE) not in shapes}
+            # One large block goes back to the system when it is freed, and many small ones do not.
+            space = np.empty(sum(shape.prod() for shape in shapes.values()), np.int8)
+            for name, shape in shapes.items():
+                own, space = np.split(space, [shape.prod()])
+                own[:] = np.frombuffer(zlib.decompress(stored[name], bufsize=len(own)), np.int8)
+                weights[name] = own.reshape(shape)
     except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise SpeechsegError(path, "this backbone is damaged", "Copy it again, or reinstall speechseg.") from error
     return weights
