@@ -54,7 +54,8 @@ def options_of(**given: Any) -> Options:
 
 def taking(keywords: type) -> Callable[[Callable[Parameters, Returned]], Callable[Parameters, Returned]]:
     """Spell a function's `**options` out in its signature and its help, and refuse any others."""
-    arguments = {name: arguments_of(Options)[name] for name in keywords.__annotations__}
+    declared = arguments_of(Options)
+    arguments = {name: declared[name] for name in keywords.__annotations__}
 
     def decorate(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
         own = inspect.signature(function)

@@ -143,10 +143,11 @@ class Output:
         """A warning for each edited result that the new files stand beside, and know nothing of."""
         known = {*map(place_of, job.recording.transcripts), *(place_of(kept.path) for kept in written.kept)}
         others = [file for file in result_files(self.folder.path / stem) if place_of(file) not in known]
+        ledgers = Ledgers()
         return [
             f"{file} was edited, and the new files lack its corrections; to publish those, name it as the input"
             for file in others
-            if written.paths and (own := Ledgers().find(file)) and own.is_edited
+            if written.paths and (own := ledgers.find(file)) and own.is_edited
         ]
 
     def record_done(self, name: str, key: str, written: Iterable[Path], wants_aligner: bool) -> None:

@@ -17,7 +17,8 @@ Command: TypeAlias = Callable[..., None]
 
 def with_flags(*names: str) -> Callable[[Command], Command]:
     """In place of a command's parameter `options`, put a flag for each of these options."""
-    arguments = {name: arguments_of(Options)[name] for name in names}
+    declared = arguments_of(Options)
+    arguments = {name: declared[name] for name in names}
 
     def decorate(command: Command) -> Command:
         @wraps(command)

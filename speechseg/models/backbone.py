@@ -23,17 +23,16 @@ Weights: TypeAlias = dict[str, NDArray[Any]]
 _SHAPE = ":shape"
 
 
-def named_backbone(name: str) -> Path | None:
-    """By its path, or a bundled one's name."""
-    paths = Path(name).expanduser().absolute(), BUNDLED_BACKBONES / name
+def named_backbone(name: str, folder: Path | None = None) -> Path | None:
+    """By its path from `folder` or the working folder, or by a bundled one's name."""
+    paths = (folder or Path.cwd()) / Path(name).expanduser(), BUNDLED_BACKBONES / name
     return next((path for path in paths if (path / WEIGHTS).is_file()), None)
 
 
 def find_backbone(name: str, folder: Path) -> Path:
     """In the model's own folder, or else among the bundled ones."""
-    for path in (folder / name, BUNDLED_BACKBONES / name):
-        if (path / WEIGHTS).is_file():
-            return path
+    if found := named_backbone(name, folder):
+        return found
     cause = "the model needs this backbone, which is neither in its folder nor part of this speechseg"
     raise SpeechsegError(folder / name, cause, "Copy the model's folder again, or upgrade speechseg.")
 

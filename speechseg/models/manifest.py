@@ -159,8 +159,8 @@ class Manifest(_Part):
             ENCODER_GRAPH: True,
             TOKENIZER: not self.backbone or bool(self.tagger.special),
             FUSION_GRAPH: bool(self.fusion),
+            TAGGER_GRAPH: self.tagger.graph == TAGGER_GRAPH and not self.tagger.model,
         }
-        names[TAGGER_GRAPH] = self.tagger.graph == TAGGER_GRAPH and not self.tagger.model
         return [name for name, is_own in names.items() if is_own]
 
     def to_json(self) -> str:
