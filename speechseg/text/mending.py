@@ -7,8 +7,10 @@ from typing import TypeAlias
 
 import regex
 
+from speechseg.lang.language import Language
 from speechseg.text.disfluencies import runs
 from speechseg.text.nonspeech import has_letters
+from speechseg.text.punctuation import capitalised
 from speechseg.text.tokens import tokens
 
 CommaJudge: TypeAlias = Callable[[Sequence[str], int], bool]
@@ -21,7 +23,9 @@ _COMMAS = ",，、،"
 _CONTEXT = 8
 
 
-def without(words: Sequence[str], cuts: Sequence[bool], offsets: Sequence[int], judge: CommaJudge | None) -> list[str]:
+def without(
+    words: Sequence[str], cuts: Sequence[bool], offsets: Sequence[int], language: Language, judge: CommaJudge | None
+) -> list[str]:
     """Each word's text, and "" for those that are cut. Sentences start at `offsets`."""
     starts, cuts = {*offsets, len(words)}, list(cuts)
     for place in range(1, len(words)):
@@ -47,7 +51,7 @@ def without(words: Sequence[str], cuts: Sequence[bool], offsets: Sequence[int], 
             texts[before] += closing
         if after < len(words):
             opener = words[inner_starts[-1]] if inner_starts else cut[0] if opening else ""
-            texts[after] = opening + (_capitalised(texts[after]) if _has_capital(opener) else texts[after])
+            texts[after] = opening + (capitalised(texts[after], language) if _has_capital(opener) else texts[after])
     return texts
 
 
@@ -66,8 +70,3 @@ def _trailing(word: str) -> str:
 
 def _has_capital(word: str) -> bool:
     return next(filter(str.isalpha, word), "").isupper()
-
-
-def _capitalised(word: str) -> str:
-    is_plain = word.islower() and not regex.search(r"://|@|\w\.\w", word)
-    return regex.sub(r"\w", lambda letter: letter[0].title(), word, count=1) if is_plain else word

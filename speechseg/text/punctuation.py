@@ -93,7 +93,7 @@ def restore(
                     if one.mark in ("full_stop", "question_mark"):
                         doubts[index] = one.doubt
                         starts.append(following)
-            new[0] = _capitalised(new[0], language)
+            new[0] = capitalised(new[0], language)
             for index, text in zip(sentences.word_indices[start:end], new, strict=True):
                 texts[index] = text
     return Punctuation(tuple(texts), tuple(doubts), tuple(starts))
@@ -104,7 +104,7 @@ def finished(words: Sequence[Word], language: Language = ENGLISH) -> tuple[Word,
     texts = [word.text for word in words]
     if spoken := [index for index, flag in enumerate(spoken_flags(texts)) if flag]:
         first, last = spoken[0], spoken[-1]
-        texts[first] = _capitalised(texts[first], language)
+        texts[first] = capitalised(texts[first], language)
         closers = [texts[last], *(text for text in texts[last + 1 :] if not has_letters(text))]
         if language.full_stop and not any(has_final_mark(text) or text[-1] in language.final_marks for text in closers):
             is_question = language is ENGLISH and _QUESTION.match(" ".join(texts[first : first + 8]).lower())
@@ -159,15 +159,15 @@ def _with_marks(texts: Sequence[str], marks: Sequence[Mark | None], language: La
             continue
         written[index] += getattr(language, mark)
         if mark != "comma":
-            written[start] = _capitalised(written[start], language)
+            written[start] = capitalised(written[start], language)
             if mark == "question_mark" and not written[start].startswith(language.question_opener or ()):
                 written[start] = language.question_opener + written[start]
             start = index + 1
-    written[start : start + 1] = [_capitalised(text, language) for text in written[start : start + 1]]
+    written[start : start + 1] = [capitalised(text, language) for text in written[start : start + 1]]
     return written
 
 
-def _capitalised(text: str, language: Language) -> str:
+def capitalised(text: str, language: Language) -> str:
     if not text.islower() or _KEEPS_ITS_CASE.search(text):
         return text
     return _with_own_capitals(text, re.sub(r"\w", lambda letter: letter[0].title(), text, count=1), language)

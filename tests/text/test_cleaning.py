@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from speechseg.core.transcript import join_words
+from speechseg.lang import get_language
 from speechseg.text.disfluencies import filler_flags, safe_cuts
 from speechseg.text.mending import without
 from speechseg.text.stops import has_final_mark
@@ -22,7 +23,9 @@ def cleaned(marked, language="en", judge=None):
     words = as_words(marked.replace("[", "").replace("]", ""))
     texts = [word.text for word in words]
     offsets = [0, *(at for at, text in enumerate(texts, 1) if has_final_mark(text))]
-    new = without(texts, safe_cuts(texts, filler_flags(words, language), proposed), offsets, judge)
+    new = without(
+        texts, safe_cuts(texts, filler_flags(words, language), proposed), offsets, get_language(language), judge
+    )
     return join_words([replace(word, text=text) for word, text in zip(words, new, strict=True) if text])
 
 
@@ -99,6 +102,14 @@ def test_each_language_has_its_own_fillers(language, said, expected):
     assert cleaned(said, language) == expected
 
 
+@pytest.mark.parametrize(
+    ("language", "said", "expected"),
+    [("tr", "Eee, işte böyle.", "İşte böyle."), ("nl", "Eh, ijs is koud.", "IJs is koud.")],
+)
+def test_the_capital_after_a_cut_is_the_languages_own(language, said, expected):
+    assert cleaned(said, language) == expected
+
+
 VOCABULARY = ["um,", "Uh.", "we", "We,", "not", "can't", "two", "7.", '"so', 'far"', "--", "go?"]
 
 
@@ -107,6 +118,6 @@ def test_no_word_is_changed_and_a_negation_or_number_goes_only_if_it_comes_again
     texts, proposed = map(list, zip(*pairs, strict=True))
     cuts = safe_cuts(texts, filler_flags(as_words(" ".join(texts)), "en"), proposed)
     offsets = [0, *(at for at, text in enumerate(texts, 1) if has_final_mark(text))]
-    kept = tokens(" ".join(without(texts, cuts, offsets, lambda *_: False)))
+    kept = tokens(" ".join(without(texts, cuts, offsets, get_language("en"), lambda *_: False)))
     assert kept == tokens(" ".join(compress(texts, [not cut for cut in cuts])))
     assert {"not", "can't", "two", "7"} & set(tokens(" ".join(texts))) <= set(kept)

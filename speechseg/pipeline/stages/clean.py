@@ -12,6 +12,7 @@ from speechseg.core.layers import present
 from speechseg.core.transcript import join_words
 from speechseg.lang import get_language
 from speechseg.lang.fillers import FILLERS
+from speechseg.lang.language import Language
 from speechseg.models import tags
 from speechseg.models.cleaner import cleaner_identity, load_cleaner
 from speechseg.pipeline.end_judge import punctuates
@@ -42,10 +43,9 @@ class Clean(Stage):
         code, offsets = language.code, present(document.sentences).offsets
         cuts, judge = _cuts(document, code), self._comma_judge(document)
         before = texts_as_read(document, self.options.punctuate)
-        changes = _changes(before, without(before, cuts, offsets, judge), offsets)
-        document = replace(
-            document, changes=(*document.changes, *changes), sentence_texts=_sentence_texts(document, cuts, judge)
-        )
+        changes = _changes(before, without(before, cuts, offsets, language, judge), offsets)
+        texts = _sentence_texts(document, cuts, language, judge)
+        document = replace(document, changes=(*document.changes, *changes), sentence_texts=texts)
         if code == "en":
             return document
         if code in FILLERS:
@@ -88,10 +88,12 @@ def _changes(before: Sequence[str], after: Sequence[str], offsets: Sequence[int]
             yield Change(place, place + 1, new, CLEAN)
 
 
-def _sentence_texts(document: Document, cuts: Sequence[bool], judge: CommaJudge | None) -> tuple[str, ...]:
+def _sentence_texts(
+    document: Document, cuts: Sequence[bool], language: Language, judge: CommaJudge | None
+) -> tuple[str, ...]:
     """For the encoder, which learnt from edited text. A sentence that is cut whole keeps its words."""
     words, offsets = document.punctuated_words, present(document.sentences).offsets
-    texts = without([word.text for word in words], cuts, offsets, judge)
+    texts = without([word.text for word in words], cuts, offsets, language, judge)
     return tuple(
         join_words([replace(words[at], text=texts[at]) for at in range(first, stop) if texts[at]] or words[first:stop])
         for first, stop in pairwise(offsets)
