@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,7 +16,7 @@ from speechseg.core.digests import digest
 from speechseg.core.document import Document
 from speechseg.core.transcript import Transcript
 from speechseg.errors import SpeechsegError
-from speechseg.io.atomic import check_writable, write_atomically
+from speechseg.io.atomic import check_writable, make_private, write_atomically
 from speechseg.io.ledger import STATE_FOLDER, Ledgers
 from speechseg.io.output_folder import Kept, MovedAside, OutputFolder
 from speechseg.io.paths import place_of
@@ -165,8 +164,7 @@ class Output:
         write_atomically(self._record(name), json.dumps(done._asdict()))
         if suggestions:
             # They quote words, which may be cut from the results before the folder is published.
-            with suppress(OSError):
-                self._record(name).chmod(0o600)
+            make_private(self._record(name))
 
     def done(self, name: str, key: str) -> Done | None:
         """Its record, if it is done. A result that was edited since counts as done."""

@@ -6,7 +6,6 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -19,7 +18,7 @@ from speechseg.batch.messages import Messages
 from speechseg.batch.work import run_job
 from speechseg.core.progress import progress
 from speechseg.errors import SpeechsegError
-from speechseg.io.atomic import write_atomically
+from speechseg.io.atomic import make_private, write_atomically
 from speechseg.io.ledger import STATE_FOLDER
 from speechseg.io.output_folder import Kept, MovedAside, Notice
 from speechseg.io.paths import without_absolute_paths
@@ -107,8 +106,7 @@ class Batch:
         """That folder may be published, and a warning may quote words that were cut."""
         path = out / STATE_FOLDER / "report.json"
         write_atomically(path, self.report(without_absolute_paths))
-        with suppress(OSError):
-            path.chmod(0o600)
+        make_private(path)
         return path
 
     def _noted(self, outcome: JobResult[Value], messages: Messages) -> dict[str, Any]:

@@ -59,6 +59,10 @@ def write_privately(path: Path, content: str | bytes) -> None:
     """In a folder of speechseg's own. That is closed first, which also hides what earlier runs left in it."""
     make_private_folder(path.parent)
     write_atomically(path, content)
+    make_private(path)
+
+
+def make_private(path: Path) -> None:
     with suppress(OSError):
         path.chmod(0o600)
 

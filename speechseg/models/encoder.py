@@ -74,15 +74,23 @@ class Encoder:
         frozen = np.zeros((count, first.frozen.shape[1]), np.float32)
         for window, encoded in outputs:
             weights = position_weights(window.scored, settings, self.manifest.edge_loss)
-            rows = np.column_stack([np.ones(window.scored), sigmoid(encoded.logits), encoded.states])
             own = slice(window.start, window.start + window.scored)
-            totals[own] += weights[:, None] * rows
+            totals[own] += weights[:, None] * addends(encoded)
             if frozen.size:
                 frozen[own] += weights[:, None] * encoded.frozen
-        means = totals[:, 1:] / totals[:, :1]
         frozen /= totals[:, :1]
-        logits, states = logit(means[:, 0]).astype(np.float32), means[:, 1:].astype(np.float32)
-        return Encoded(logits, states, frozen.astype(np.float16))
+        return Encoded(*means(totals), frozen.astype(np.float16))
+
+
+def addends(encoded: Encoded) -> Floats:
+    """A row a sentence, to be weighted and summed over windows."""
+    return np.column_stack([np.ones(len(encoded.logits)), sigmoid(encoded.logits), encoded.states])
+
+
+def means(totals: Floats) -> tuple[Floats, Floats]:
+    """The logits and the states, from sums of `addends`."""
+    rows = totals[:, 1:] / totals[:, :1]
+    return logit(rows[:, 0]).astype(np.float32), rows[:, 1:].astype(np.float32)
 
 
 def sentence_means(token_states: Floats, marks: Integers) -> Floats:

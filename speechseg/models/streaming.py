@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from speechseg.core.arrays import Floats, logit, sigmoid
+from speechseg.core.arrays import Floats
 from speechseg.core.document import Document
 from speechseg.core.layers import Encoded, present
-from speechseg.models.encoder import Encoder
+from speechseg.models.encoder import Encoder, addends, means
 from speechseg.models.fusion import Fusion, input_values
 from speechseg.models.inputs import FusionInputs
 from speechseg.models.segmentation import Segmentation, constraints_of
@@ -39,9 +39,7 @@ class RunningEncoding:
             self._read(texts[first:], gaps[first:])
         totals = np.array([self._totals[gap] for gap in gaps])
         # Nothing is known of the gap after the last sentence.
-        totals = np.vstack([totals, totals.sum(axis=0)])
-        means = totals[:, 1:] / totals[:, :1]
-        return Encoded(logit(means[:, 0]).astype(np.float32), means[:, 1:].astype(np.float32))
+        return Encoded(*means(np.vstack([totals, totals.sum(axis=0)])))
 
     def _sentences_in_window(self, texts: tuple[str, ...]) -> int:
         lengths = [len(tokens) + 1 for tokens in self._encoder.tokenise(texts[::-1][: _WINDOW_TOKENS // 5])]
@@ -52,8 +50,7 @@ class RunningEncoding:
         for window, encoded in encoder.forward_windows(texts, encoder.stride(self._settings)):
             own = gaps[window.start : window.start + window.scored]
             weights = position_weights(len(own), self._settings, encoder.manifest.edge_loss)
-            rows = np.column_stack([np.ones(window.scored), sigmoid(encoded.logits), encoded.states])
-            for gap, weight, row in zip(own, weights, rows, strict=False):
+            for gap, weight, row in zip(own, weights, addends(encoded), strict=False):
                 self._totals[gap] = self._totals.get(gap, 0) + weight * row
 
 
