@@ -15,6 +15,8 @@ _JITTER = 0.25
 # The seconds of speech that a change inside a sentence must give to the right speaker.
 _COST_AT_SEAM = 0.6
 _COST_IN_PHRASE = 1.2
+# Whisper stretches a word over the silence after it, and into the next turn.
+_MOST_A_WORD_COUNTS = 0.5
 _SEAM_PAUSE = 0.3
 _SEAM_MARKS = ",;:.?!…-–—，、；：،؛"
 
@@ -63,7 +65,9 @@ def _stretches(words: Sequence[Word], sentences: Sentences, turns: Turns) -> Ite
     starts, ends = sentences.timeline.starts, sentences.timeline.ends
     for offset, (first, stop) in zip(sentences.offsets, pairwise(sentences.spoken_offsets), strict=False):
         costs = [_cost(words, sentences, place) for place in range(first + 1, stop)]
-        cuts = (first + cut for cut in _cuts(turns.overlaps(starts[first:stop], ends[first:stop]), costs))
+        weights = _MOST_A_WORD_COUNTS / np.maximum(ends[first:stop] - starts[first:stop], _MOST_A_WORD_COUNTS)
+        overlaps = weights[:, None] * turns.overlaps(starts[first:stop], ends[first:stop])
+        cuts = (first + cut for cut in _cuts(overlaps, costs))
         for opening, closing in pairwise([first, *cuts, stop]):
             word = offset if opening == first else sentences.word_indices[opening]
             yield word, turns.speaker(starts[opening], ends[opening:closing].max())

@@ -1,3 +1,5 @@
+import json
+
 import docx
 import pytest
 from hypothesis import given, settings
@@ -58,6 +60,18 @@ def test_a_clear_change_of_voice_ends_a_punctuated_sentence(tmp_path):
 def test_a_change_that_is_two_words_off_moves_to_the_sentences_end(tmp_path, late):
     dialogue = [("Ann", "What are we making in here today?"), ("Bo", "We are making a loaf of rye bread.")]
     assert turns_of(speechseg.paragraph(recording(tmp_path, dialogue, (0, late, late, 0)))) == dialogue
+
+
+def test_a_word_that_is_stretched_into_the_next_turn_stays_in_its_sentence(tmp_path):
+    dialogue = [("Ann", "How many people do you have over there?"), ("Bo", "Let me take a look.")]
+    said = json.loads(recording(tmp_path, dialogue).read_text())
+    stretched, *later = said["segments"][0]["words"][7:]
+    stretched["end"] += 1.5
+    for word in later:
+        word["start"], word["end"] = word["start"] + 1.5, word["end"] + 1.5
+    turns = "SPEAKER talk 1 1 2.2 <NA> <NA> Ann <NA> <NA>\nSPEAKER talk 1 3.2 3.2 <NA> <NA> Bo <NA> <NA>\n"
+    write(tmp_path / "talk.rttm", turns)
+    assert turns_of(speechseg.paragraph(write(tmp_path / "talk.json", said))) == dialogue
 
 
 @pytest.mark.parametrize(
