@@ -1,4 +1,4 @@
-# Train the bundled model `english-nc`: the adapter of `english`, trained on with talks and lectures.
+# Train the bundled model `english-nc`: the adapters of `english`, trained on with talks and lectures.
 # Their terms rule out commercial use.
 #
 #   speechseg run recipes/english-nc.yaml corpus=DATA out=runs/english-nc
@@ -18,9 +18,9 @@ train:
   commercial_use: false
   device: auto
   text:
-    - {name: ted, share: 0.55, set_aside: 0.1, leave_out: iwslt2011/leave_out.txt}
-    - {name: ocw, share: 0.45, set_aside: 0.05, by_speaker: false}
-  dev_limit: 36
+    - {name: ted, share: 0.55, tagger_share: 0.8, set_aside: 0.1, leave_out: iwslt2011/leave_out.txt}
+    - {name: ocw, share: 0.45, tagger_share: 0.2, set_aside: 0.05, by_speaker: false}
+  dev_limit: 24
   audio: [speech, ted_aligned/prosody.jsonl.gz]
   pitch_tracker: fast
   encoder:
@@ -28,16 +28,20 @@ train:
     start_from: english
     window_tokens: 384
     sentence_tokens: 40
-    overlap: 0.2
+    overlap: 0.1
     learning_rate: 1.2e-4
     batch: 5
     bare_share: 0
-    steps: 170
-    minutes: 120
+    steps: 662
+    minutes: 180
   tagger:
-    name: sentence-transformers/all-MiniLM-L6-v2
-    start_from: english-nc
-    minutes: 30
+    start_from: english
+    adapted_layers: 16
+    window_tokens: 256
+    learning_rate: 1.6e-4
+    batch: 4
+    steps: 202
+    minutes: 60
   fusion:
     dampings: [0.3, 1.0]
     doubt_cost: 1

@@ -1,4 +1,5 @@
 # Train the bundled model `open`, for any language, on text that allows commercial use.
+# `english` is its teacher on the English corpora.
 #
 #   speechseg run recipes/open.yaml corpus=DATA out=runs/open
 #
@@ -15,8 +16,10 @@ train:
   # These corpora have few speakers, so their documents are held out one by one.
   # Their dev splits are like them, so other corpora choose the thresholds.
   text:
-    - {name: open/pm_australia, share: 0.1, tagger_share: 0.02, set_aside: 0.02, by_speaker: false, use_dev: false}
-    - {name: changelog, share: 0.08, tagger_share: 0.05, set_aside: 0.005, by_speaker: false, use_dev: false}
+    # The teacher scores every English text, hence their limits.
+    - {name: open/pm_australia, limit: 26, share: 0.22, tagger_share: 0.02, set_aside: 0.15, by_speaker: false, use_dev: false}
+    - {name: changelog, limit: 120, share: 0.22, tagger_share: 0.05, set_aside: 0.15, by_speaker: false, use_dev: false}
+    - {name: open/bitcoin_talks, limit: 24, share: 0.18, tagger_share: 0, set_aside: 0, use_dev: false}
     - {name: languages/de_nationalrat, share: 0.14, tagger_share: 0.14, set_aside: 0.03, by_speaker: false}
     - {name: languages/fr_questions, share: 0.09, tagger_share: 0.11, set_aside: 0.03, by_speaker: false, use_dev: false}
     - {name: languages/fr_mariage, share: 0.02, tagger_share: 0.02, set_aside: 0, use_dev: false}
@@ -35,7 +38,7 @@ train:
   # These choose thresholds, and train nothing.
   extra_dev: [ted, languages/de_ted, languages/de_bundestag, languages/fr_belgium, languages/nl_belgium,
               languages/pt_dilma, languages/ru_kremlin, languages/ja_pm]
-  dev_limit: 20
+  dev_limit: 12
   # These fit a few weights for pauses, pitch and loudness.
   audio: [speech, ted_aligned/prosody.jsonl.gz]
   pitch_tracker: fast
@@ -43,7 +46,6 @@ train:
     name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     start_from: open
     embedding_group: 4
-    frozen_layers: 3
     learning_rate: 1.5e-4
     batch: 3
     tag_windows: 6
@@ -51,8 +53,13 @@ train:
     switched_share: 0.15
     steps: 737
     minutes: 240
+  distillation:
+    teacher: {model: english}
+    steps: 704
+    minutes: 240
   fusion:
-    # The cue phrases are English.
-    leave_out: [cues]
-    thresholds: [0.16, 0.19, 0.22, 0.25, 0.27, 0.29, 0.31, 0.34]
+    # The cue phrases are English, and the encoder's states would teach it these corpora's house styles.
+    leave_out: [cues, states]
+    thresholds: [0.16, 0.19, 0.22, 0.25, 0.28]
     dampings: [0.3, 0.6, 1.0]
+    doubt_cost: 1

@@ -24,28 +24,31 @@ train:
     - {name: open/bitcoin_talks, share: 0.28, tagger_share: 0, set_aside: 0.05, by_speaker: false, use_dev: false}
   # These choose thresholds, and fit a few weights for pauses.
   extra_dev: [ted, ocw]
-  dev_limit: 36
+  dev_limit: 24
   audio: [speech, ted_aligned/prosody.jsonl.gz]
   pitch_tracker: fast
   encoder:
     name: modernbert-base-16-3207dca5
     window_tokens: 384
     sentence_tokens: 40
-    overlap: 0.2
+    overlap: 0.1
     learning_rate: 1.2e-4
     batch: 5
     bare_share: 0
-    minutes: 62
+    steps: 1011
+    minutes: 240
   tagger:
+    # The backbone saw little text without marks or capitals, so its lower layers must change too.
+    adapted_layers: 16
     window_tokens: 256
     learning_rate: 2.5e-4
     batch: 4
-    steps: 1337
-    minutes: 180
+    steps: 2320
+    minutes: 360
   fusion:
     # The encoder's states would teach it these corpora's house styles.
     leave_out: [states]
     # Talks would take a higher threshold, and lectures a lower one.
-    thresholds: [0.28]
+    thresholds: [0.31]
     dampings: [1.0]
     doubt_cost: 1

@@ -220,7 +220,7 @@ class Options(WriterOptions):
     model: Annotated[
         str | None,
         Option(
-            "english, english-nc, open, or a model folder. By default the language chooses.",
+            "english, english-nc, multilingual, open, or a model folder. By default the language chooses.",
             "NAME|DIR",
             ("punctuate", "sentences", "encode", "backbones", "chunk"),
         ),

@@ -20,6 +20,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+REAL_DEFAULTS = registry.DEFAULTS
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +50,7 @@ def tiny_model(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def bundled_model_where_marked(request, monkeypatch):
     if request.node.get_closest_marker("bundled"):
-        monkeypatch.setattr(registry, "DEFAULTS", [registry.BUNDLED["english"], registry.BUNDLED["open"]])
+        monkeypatch.setattr(registry, "DEFAULTS", REAL_DEFAULTS)
 
 
 @pytest.fixture(autouse=True)

@@ -35,6 +35,21 @@ def test_english_takes_its_own_model():
     assert speechseg.paragraph(text=text) != speechseg.paragraph(text=text, model="open")
 
 
+@pytest.mark.bundled
+@pytest.mark.parametrize(("code", "model"), [("de", "multilingual"), ("hi", "open")])
+def test_other_languages_take_the_best_model_that_knows_them(code, model):
+    assert speechseg.paragraph(text=text_in(code)).model.name == model
+
+
+def test_multilingual_punctuates_and_counts_tokens_as_open_does():
+    bare = "guten abend meine damen und herren heute sprechen wir über das brot das wir gestern gebacken haben"
+    own, lent = (speechseg.paragraph(text=bare, punctuate=True, model=name) for name in ("multilingual", "open"))
+    assert own.text == lent.text
+    assert "Damen und Herren" in own.text
+    own_chunks, lent_chunks = ([chunk.text for chunk in speechseg.chunks(one, 8)] for one in (own, lent))
+    assert own_chunks == lent_chunks
+
+
 def test_a_model_says_when_it_lacks_the_language():
     with pytest.warns(SpeechsegWarning, match="it is in Russian, and the model 'english' knows English"):
         speechseg.paragraph(text=text_in("ru"), model="english")
@@ -52,16 +67,15 @@ def test_marks_and_capitals_are_written():
     assert " was cold, but we had a good time. Have you ever been there" in text
 
 
-@pytest.mark.parametrize(
-    "model",
-    [
-        "english-nc",
-        pytest.param("english", marks=pytest.mark.xfail(reason="its tagger misses an end and the question")),
-    ],
-)
+@pytest.mark.parametrize("model", ["english", "english-nc"])
 def test_every_end_and_the_question_are_found(model):
     text = speechseg.paragraph(text=BARE, punctuate=True, model=model).text
     assert "Michael. It was cold, but we had a good time. Have you ever been there?" in text
+
+
+@pytest.mark.parametrize("written", ["Did you see it?", "What do you think?", "We went home."])
+def test_a_texts_last_sentence_gets_its_own_mark(written):
+    assert speechseg.paragraph(text=written[:-1].lower(), punctuate=True).text == written
 
 
 def test_the_inputs_own_case_and_marks_stay():

@@ -8,7 +8,8 @@ from __future__ import annotations
 import io
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,6 +20,7 @@ from speechseg.errors import SpeechsegError
 
 BUNDLED_BACKBONES = Path(__file__).parent / "bundled" / "backbones"
 WEIGHTS = "weights.npz"
+EMBEDDINGS = "embeddings"
 Weights: TypeAlias = dict[str, NDArray[Any]]
 _SHAPE = ":shape"
 
@@ -37,17 +39,26 @@ def find_backbone(name: str, folder: Path) -> Path:
     raise SpeechsegError(folder / name, cause, "Copy the model's folder again, or upgrade speechseg.")
 
 
-def read_backbone(folder: Path, layers: int | None = None) -> Weights:
-    """All of it, or without what lies above so many layers."""
+def read_layers(folder: Path, count: int | None = None) -> Weights:
+    """Those of all the layers, or of the lowest few."""
 
     def is_wanted(name: str) -> bool:
         number = name.partition(".")[0]
-        return layers is None or not number.isdigit() or int(number) < layers
+        return (count is None or int(number) < count) if number.isdigit() else name == f"{EMBEDDINGS}.norm"
 
+    return read_backbone(folder, is_wanted)
+
+
+@lru_cache(1)
+def read_embeddings(folder: Path) -> Weights:
+    return read_backbone(folder, lambda name: name == EMBEDDINGS)
+
+
+def read_backbone(folder: Path, is_wanted: Callable[[str], bool] = lambda _: True) -> Weights:
     path = folder / WEIGHTS
     try:
         with np.load(path) as stored:
-            names = list(filter(is_wanted, stored))
+            names = [name for name in stored if is_wanted(name.removesuffix(_SHAPE))]
             shapes = {name.removesuffix(_SHAPE): stored[name] for name in names if name.endswith(_SHAPE)}
             weights = {name: stored[name] for name in names if name.removesuffix(_SHAPE) not in shapes}
             # One large block goes back to the system when it is freed, and many small ones do not.

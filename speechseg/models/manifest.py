@@ -20,7 +20,7 @@ from speechseg.models.windows import SpecialTokens
 
 MANIFEST = "manifest.json"
 ENCODER_GRAPH, TAGGER_GRAPH, FUSION_GRAPH = "encoder.onnx", "tagger.onnx", "fusion.onnx"
-BUNDLED = {name: Path(__file__).parent / "bundled" / name for name in ("english", "english-nc", "open")}
+BUNDLED = {name: Path(__file__).parent / "bundled" / name for name in ("english", "english-nc", "multilingual", "open")}
 VERSION = 3
 PAUSE_WEIGHTS = 7
 
@@ -72,8 +72,6 @@ class TaggerManifest(_Part):
     model: Literal["english", "open"] | None = None
     """The bundled model whose tagger this is. The other values are then always that model's."""
     graph: Literal["tagger.onnx", "encoder.onnx"]
-    special: SpecialTokens | None = None
-    """Given for a whole graph beside an encoder on a backbone. It then reads by the folder's own tokenizer."""
     window_tokens: int = Field(ge=8)
     languages: list[str]
     """Those whose commas and capitals it has learnt."""
@@ -158,7 +156,7 @@ class Manifest(_Part):
         """Those in its own folder."""
         names = {
             ENCODER_GRAPH: True,
-            TOKENIZER: not self.backbone or bool(self.tagger.special),
+            TOKENIZER: not self.backbone,
             FUSION_GRAPH: bool(self.fusion),
             TAGGER_GRAPH: self.tagger.graph == TAGGER_GRAPH and not self.tagger.model,
         }

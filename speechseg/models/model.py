@@ -12,7 +12,7 @@ from speechseg.models.fusion import Fusion
 from speechseg.models.manifest import BUNDLED, ENCODER_GRAPH, FUSION_GRAPH, read_manifest
 from speechseg.models.runtime import Graph, damaged_model, graph_function
 from speechseg.models.tagger import Tagger
-from speechseg.models.tokens import TOKENIZER, load_tokenizer
+from speechseg.models.tokens import TOKENIZER
 
 
 class Model:
@@ -42,13 +42,14 @@ class Model:
         if self._lender:
             return self._lender.tagger
         manifest, encoder = self.manifest, self.encoder
-        if special := manifest.tagger.special:
-            whole = graph_function(self.folder / manifest.tagger.graph)
-            return Tagger(whole, load_tokenizer(self.folder), special, manifest.tagger, manifest.sentences)
         graph: Graph = encoder.graph
         if manifest.tagger.graph != ENCODER_GRAPH:
             graph = graph_function(self.folder / manifest.tagger.graph, self.backbone)
         return Tagger(graph, encoder.tokenizer, manifest.encoder.special, manifest.tagger, manifest.sentences)
+
+    def count_tokens(self, text: str) -> int:
+        """For chunks. A lender's tokenizer suits the model's languages, where the backbone's cuts them too fine."""
+        return (self._lender or self).encoder.count_tokens(text)
 
     @property
     def own_files(self) -> list[str]:

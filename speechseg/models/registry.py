@@ -10,7 +10,7 @@ from speechseg.errors import SpeechsegError
 from speechseg.models.manifest import BUNDLED, MANIFEST
 from speechseg.models.model import Model
 
-DEFAULTS = [BUNDLED["english"], BUNDLED["open"]]
+DEFAULTS = [BUNDLED["english"], BUNDLED["multilingual"], BUNDLED["open"]]
 """In order of preference: a recording gets the first that knows its language."""
 
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeAlias
 
 from speechseg.core.arrays import Floats, Integers
 from speechseg.errors import SpeechsegError
-from speechseg.models.backbone import Weights, read_backbone
+from speechseg.models.backbone import Weights, read_embeddings, read_layers
 
 Graph: TypeAlias = Callable[[Mapping[str, Integers]], Sequence[Floats]]
 """From a packed window to outputs: an encoder's first two are logits and states, and a tagger's last is tags."""
@@ -18,8 +18,7 @@ Graph: TypeAlias = Callable[[Mapping[str, Integers]], Sequence[Floats]]
 
 def open_graph(path: Path, backbone: Path | None = None, layers: int | None = None) -> Any:
     """`backbone` holds the weights that the graph only names, up to `layers`."""
-    shared = read_backbone(backbone, layers) if backbone else {}
-    shared.pop("architecture", None)
+    shared = read_layers(backbone, layers) if backbone else {}
     try:
         return start_session(path.read_bytes() if backbone else str(path), shared)
     except Exception as error:  # onnxruntime's errors share no narrower base.
@@ -42,15 +41,25 @@ def start_session(graph: bytes | str, shared: Weights) -> Any:
 
 
 def graph_function(path: Path, backbone: Path | None = None, layers: int | None = None) -> Graph:
-    """Opens the graph when it is first run, and gives it those of the inputs that it takes."""
-    opened, lock = cache(partial(open_graph, path, backbone, layers)), Lock()
+    """Opens the graph when it is first run."""
+    lock = Lock()
 
-    def run(inputs: Mapping[str, Integers]) -> Any:
+    @cache
+    def opened() -> Graph:
+        return session_function(open_graph(path, backbone, layers), read_embeddings(backbone) if backbone else {})
+
+    def run(inputs: Mapping[str, Integers]) -> Sequence[Floats]:
         with lock:
-            session = opened()
-        return session.run(None, {taken.name: inputs[taken.name] for taken in session.get_inputs()})
+            graph = opened()
+        return graph(inputs)
 
     return run
+
+
+def session_function(session: Any, embeddings: Weights) -> Graph:
+    """A backbone's embeddings are an input, since a session would keep a copy of them if they were its weights."""
+    names = [taken.name for taken in session.get_inputs()]
+    return lambda inputs: session.run(None, {name: (embeddings | dict(inputs))[name] for name in names})
 
 
 def damaged_model(path: Path) -> SpeechsegError:

@@ -21,6 +21,7 @@ from speechseg.text.tokens import TOKEN, tokens
 
 _CONTEXT_SHARE = 0.16
 _MAX_CONTEXT = 20
+_WORDS_TO_FOLLOW = 6
 _CERTAIN = 20.0
 
 
@@ -47,7 +48,9 @@ class Tagger:
     sentences: SentenceManifest
 
     def restore(self, words: Sequence[str], gaps: Gaps, is_english: bool) -> list[Restored]:
-        predicted = self.tag(words)
+        # Training never ends a window with its sentence, so the text's own opening stands in for what follows.
+        followed = self.tag([*words, *words[:_WORDS_TO_FOLLOW]])
+        predicted = WordTags(followed.marks[: len(words)], followed.cases[: len(words)])
         logits = with_pauses(predicted.end_logits, gaps.pauses, gaps.word_level, self.sentences)
         # Whatever the model learnt of pauses, it learnt from English.
         if not is_english:

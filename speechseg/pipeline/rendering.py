@@ -44,4 +44,4 @@ def token_limits(
 def _counter(transcript: Transcript) -> Callable[[str], int]:
     """By the bundled model that made it, or else by the one for its language. No graph is opened."""
     named = BUNDLED.get(transcript.model.name) if transcript.model else None
-    return (load_model(named) if named else ModelChoice().for_language(transcript.language)).encoder.count_tokens
+    return (load_model(named) if named else ModelChoice().for_language(transcript.language)).count_tokens

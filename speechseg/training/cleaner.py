@@ -15,9 +15,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, dropout1d, gel
 from torch.nn.utils.rnn import pad_sequence
 
 from speechseg.core.transcript import Word
-from speechseg.models.backbone import Weights, read_backbone
+from speechseg.models.backbone import read_backbone
 from speechseg.models.cleaner import CUES, FILLER_CUES, MARK_CUES, cleaner_windows
-from speechseg.models.runtime import start_session
 from speechseg.models.tokens import load_tokenizer
 from speechseg.text.disfluencies import filler_flags
 from speechseg.training.export import export
@@ -30,6 +29,7 @@ _BATCH, _LEARNING_RATE = 8, 3e-3
 _DROPOUT, _WORD_DROPOUT, _CHANNEL_DROPOUT = 0.2, 0.2, 0.5
 _SHARE_WITHOUT = ((MARK_CUES, 0.4), (FILLER_CUES, 0.25))
 """Recognisers write no hyphen after a fragment, and some write no marks or no fillers."""
+_INPUTS = ("ids", "marks")
 _EDITORS_DIFFER = ("marker", "abandoned", "unsure")
 
 
@@ -72,13 +72,13 @@ class Head(nn.Module):
 
 def read_examples(texts: Sequence[DisfluentText], backbone: Path) -> list[Example]:
     weights, tokenizer = read_backbone(backbone), load_tokenizer(backbone)
-    builder, graph = _states_graph(weights)
-    session, examples = start_session(graph, builder.shared), []
+    builder, examples = GraphBuilder(weights, {}), []
+    graph = builder.opened(_INPUTS, _states(builder))
     for text in texts:
         is_filler = filler_flags([Word(word) for word in text.words], "en")
         labels, counts = np.array(text.drop), np.isin(text.kind, _EDITORS_DIFFER, invert=True)
         for inputs, places, _ in cleaner_windows(text.words, is_filler, tokenizer, architecture_of(weights).special):
-            (states,) = session.run(None, {name: inputs[name] for name in ("ids", "marks")})
+            (states,) = graph(inputs)
             parts = states[0], inputs["cues"][0], labels[places], counts[places]
             examples.append(Example(*(torch.from_numpy(part).half() for part in parts)))
     return examples
@@ -106,7 +106,8 @@ def fit_head(examples: Sequence[Example], epochs: int, seed: int = 0) -> Head:
 
 def exported(head: Head, backbone: Path) -> bytes:
     """The backbone's layers and the head as one graph."""
-    lower = onnx.load_from_string(_states_graph(read_backbone(backbone))[1])
+    builder = GraphBuilder(read_backbone(backbone), {})
+    lower = onnx.load_from_string(builder.finished(_INPUTS, _states(builder)))
     example = {"states": torch.zeros(1, 20, head.read.in_features), "cues": torch.zeros(1, 20, CUES, dtype=torch.long)}
     upper = onnx.load_from_string(export(head, example, ["logits"], int8=["MatMul"])).graph
     lower.graph.node.extend(upper.node)
@@ -116,8 +117,7 @@ def exported(head: Head, backbone: Path) -> bytes:
     return bytes(lower.SerializeToString())
 
 
-def _states_graph(backbone: Weights) -> tuple[GraphBuilder, bytes]:
-    graph = GraphBuilder(backbone, {})
+def _states(graph: GraphBuilder) -> dict[str, str]:
     marks = graph.add("Reshape", "marks", graph.constant([-1]))
     states = [graph.add("Gather", graph.unit_states(count), marks, axis=1) for count in LAYERS]
-    return graph, graph.finished(["ids", "marks"], {"states": graph.add("Concat", *states, axis=-1)})
+    return {"states": graph.add("Concat", *states, axis=-1)}

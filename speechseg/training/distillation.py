@@ -22,6 +22,7 @@ class Teacher:
     key: str
     cache: Cache
     """Scoring a corpus takes hours, so each document's logits are kept."""
+    languages: Sequence[str] | None = None
 
     def logits(self, texts: Sequence[LabelledText], corpus: str) -> list[Floats]:
         """For each text, one for each gap between its sentences."""

@@ -54,6 +54,8 @@ class EncoderSettings(BackboneSettings):
 
 
 class TeacherSettings(Budget):
+    model: str | None = None
+    """A trained model, which teaches the corpora in its languages. Without one, a teacher is trained first."""
     name: str = "FacebookAI/roberta-base"
     window_tokens: int = 512
     sentence_tokens: int = 32
@@ -68,7 +70,7 @@ class TeacherSettings(Budget):
         return self
 
     def as_encoder(self) -> EncoderSettings:
-        return EncoderSettings(**self.model_dump(), bare_share=0)
+        return EncoderSettings(**self.model_dump(exclude={"model"}), bare_share=0)
 
 
 class DistillationSettings(Budget):
@@ -81,8 +83,6 @@ class DistillationSettings(Budget):
 
 
 class TaggerSettings(BackboneSettings):
-    name: str | None = None
-    """Where the encoder is on a backbone: a Hugging Face encoder to fine-tune whole instead."""
     start_from: str | None = None
     """A model whose tagger to go on from."""
     model: Literal["english", "open"] | None = None

@@ -29,6 +29,7 @@ from speechseg.models.manifest import (
     TaggerManifest,
     borrowed_tagger,
 )
+from speechseg.models.registry import load_model, model_folder
 from speechseg.models.runtime import graph_function
 from speechseg.models.tagger import Tagger
 from speechseg.models.tokens import TOKENIZER
@@ -41,7 +42,7 @@ from speechseg.training.examples import LabelledText
 from speechseg.training.fusion import FusionCorpora, train_fusion
 from speechseg.training.loop import TrainingRun, begin_round, training_device
 from speechseg.training.samples import Sample
-from speechseg.training.settings import DistillationSettings, EncoderSettings, TaggerSettings
+from speechseg.training.settings import DistillationSettings, EncoderSettings, TaggerSettings, TeacherSettings
 from speechseg.training.tag_examples import mixed_case_spellings
 from speechseg.training.tagger import train_tagger
 from speechseg.workflows.corpora import as_jobs, audio_jobs, extra_dev_documents, extra_dev_jobs, read_text_corpora
@@ -113,18 +114,25 @@ class Training:
         return trained
 
     def _taught(self, settings: DistillationSettings) -> _Texts:
-        """Train the teacher, and have it score the training texts."""
+        teacher = self._teacher(settings.teacher)
+        return [
+            with_soft_targets(corpus.texts, teacher.logits(corpus.texts, corpus.settings.name), settings.teacher_weight)
+            if corpus.settings.share and (teacher.languages is None or corpus.language in teacher.languages)
+            else corpus.texts
+            for corpus in self._corpora
+        ]
+
+    def _teacher(self, settings: TeacherSettings) -> Teacher:
+        if settings.model:
+            model = load_model(model_folder(settings.model))
+            return Teacher(model.encoder, model.text_identity, self._cache, model.manifest.languages)
 
         def train(run: TrainingRun) -> dict[str, Any]:
             texts = [corpus.texts for corpus in self._corpora]
-            return self._train_encoder(texts, settings.teacher.as_encoder(), run).encoder.manifest.model_dump()
+            return self._train_encoder(texts, settings.as_encoder(), run).encoder.manifest.model_dump()
 
-        folder, manifest = self._trained("encoder", [self._mixture, settings.teacher.model_dump()], train, "teacher")
-        teacher = Teacher(Encoder.load(folder, EncoderManifest(**manifest)), folder.name, self._cache)
-        return [
-            with_soft_targets(corpus.texts, teacher.logits(corpus.texts, corpus.settings.name), settings.teacher_weight)
-            for corpus in self._corpora
-        ]
+        folder, manifest = self._trained("encoder", [self._mixture, settings.model_dump()], train, "teacher")
+        return Teacher(Encoder.load(folder, EncoderManifest(**manifest)), folder.name, self._cache)
 
     def _encoder_round(self, settings: EncoderSettings, key: object, texts: Callable[[], _Texts]) -> None:
         earlier = self._folders.get("encoder")
@@ -147,9 +155,7 @@ class Training:
 
     def tagger(self) -> None:
         """An encoder that has learnt to tag is only calibrated."""
-        settings = self._settings.tagger
-        is_whole = bool(self._backbone and settings.name)
-        name = (self._backbone and settings.name) or self._settings.encoder.name
+        settings, name = self._settings.tagger, self._settings.encoder.name
         if settings.model:
             self._results["tagger"] = {**borrowed_tagger(settings.model), "figures": {}}
             return
@@ -166,13 +172,11 @@ class Training:
             else:
                 network, tokenizer, figures["steps"] = train_tagger(texts, shares, name, settings, run)
                 write_atomically(run.folder / TAGGER_GRAPH, network.exported())
-                write_atomically(run.folder / TOKENIZER, tokenizer.to_str())
-                graph = graph_function(run.folder / TAGGER_GRAPH, backbone=None if is_whole else self._backbone)
+                graph = graph_function(run.folder / TAGGER_GRAPH, self._backbone)
                 special = network.special
                 window_tokens = min(settings.window_tokens, network.max_tokens)
             manifest = TaggerManifest(
                 graph="encoder.onnx" if is_shared else "tagger.onnx",
-                special=special if is_whole else None,
                 window_tokens=window_tokens,
                 languages=sorted({corpus.language for corpus in corpora}),
                 spellings=mixed_case_spellings(text for own in texts for text in own),
@@ -255,8 +259,8 @@ class Training:
         # These may be paths, which a model must not carry.
         paths: dict[str, Any] = {
             "encoder": {"name", "start_from"},
-            "distillation": {"teacher": {"name"}},
-            "tagger": {"name", "start_from"},
+            "distillation": {"teacher": {"name", "model"}},
+            "tagger": {"start_from"},
         }
         training = {
             "seed": self._recipe.seed,
@@ -265,8 +269,7 @@ class Training:
         }
         own = settings.model_dump(include={"name", "languages", "licence", "commercial_use", "pitch_tracker"})
         manifest = Manifest(training=training, backbone=self._backbone.name if self._backbone else None, **own, **parts)
-        stages = _STAGE_OF_FILE | ({TOKENIZER: "tagger"} if manifest.tagger.special else {})
-        files = {name: (self._folders[stages[name]] / name).read_bytes() for name in manifest.files}
+        files = {name: (self._folders[_STAGE_OF_FILE[name]] / name).read_bytes() for name in manifest.files}
         if self._backbone and self._backbone.parent != BUNDLED_BACKBONES:
             files |= {
                 f"{manifest.backbone}/{name}": (self._backbone / name).read_bytes() for name in (WEIGHTS, TOKENIZER)

@@ -73,7 +73,7 @@ def test_paragraphing_does_not_start_praat():
 
 
 def test_the_default_models_allow_commercial_use_and_never_saw_ted_or_ocw():
-    for name in ("english", "open"):
+    for name in ("english", "multilingual", "open"):
         manifest = load_model(BUNDLED[name]).manifest
         assert manifest.commercial_use
         assert not {corpus["name"] for corpus in manifest.training["settings"]["text"]} & {"ted", "ocw"}

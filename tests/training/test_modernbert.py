@@ -58,6 +58,17 @@ def test_the_graph_gives_what_was_trained(styles, output, backbone, tmp_path):
     assert relative_error(found[output] - untrained, wanted[output] - untrained) < 0.1
 
 
+@pytest.mark.parametrize("tokens", [3, 64, 65, 200])
+def test_attention_in_blocks_gives_the_same_states(tokens, backbone):
+    from speechseg.training.modernbert.graph import GraphBuilder
+
+    inputs, states = {"ids": np.random.default_rng(0).integers(10, 200, (1, tokens))}, []
+    for in_blocks in (False, True):
+        builder = GraphBuilder(read_backbone(backbone), {}, in_blocks)
+        states += builder.opened(["ids"], {"states": builder.states(3)})(inputs)
+    assert max(map(relative_error, states[1][0], states[0][0])) < 0.02
+
+
 @pytest.mark.parametrize(("adapted_layers", "outputs"), [(2, 3), (3, 2)])
 def test_only_a_layer_that_no_adapter_changes_is_given_as_frozen(
     adapted_layers, outputs, backbone, tmp_path, monkeypatch

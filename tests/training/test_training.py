@@ -62,14 +62,6 @@ def test_adapters_over_a_backbone_make_a_model_that_can_be_moved_and_adapted(cli
     assert speechseg.paragraph(text=bare, model=tmp_path / "style/model", punctuate=True).text[:-1] == text[:-1]
 
 
-def test_a_whole_tagger_beside_an_encoder_on_a_backbone(cli, corpus, tmp_path):
-    tagger = f"train.tagger.name={tiny_encoder(tmp_path / 'tagger', 'bert')}"
-    more = "train.encoder.steps=1", "train.tagger.steps=60", "train.tagger.learning_rate=3e-3"
-    train(cli, corpus, tiny_backbone(tmp_path / "made"), "out=out", tagger, *more)
-    text = speechseg.paragraph(text="now tides rise the moon pulls water", model="out/model", punctuate=True).text
-    assert text.startswith("Now tides rise. The moon")
-
-
 def test_a_model_can_take_a_bundled_tagger(cli, corpus, tmp_path):
     train(cli, corpus, tiny_encoder(tmp_path / "encoder", "bert"), "out=out", "train.tagger.model=english")
     assert not (tmp_path / "out/model/tagger.onnx").exists()
@@ -126,6 +118,18 @@ def test_the_encoder_learns_from_a_teacher_with_another_vocabulary(cli, corpus, 
     assert "teacher: up to date" in train(cli, corpus, student, *more, "train.distillation.steps=2", "--to", "encoder")
 
 
+def test_a_trained_model_teaches_the_corpora_in_its_languages(cli, corpus, tmp_path):
+    student = tiny_encoder(tmp_path / "encoder", "bert")
+    train(cli, corpus, student, "out=teacher")
+    distillation = json.dumps({"teacher": {"model": "teacher/model"}, "teacher_weight": 1, "steps": 60})
+    more = "train.encoder.steps=1", f"train.distillation={distillation}"
+    assert "teacher on ted" in train(cli, corpus, student, "out=out", *more)
+    encoder = load_model(tmp_path / "out/model").encoder
+    logits = encoder.encode(["The tides rise.", "Now bread."] * 3, WindowSettings()).logits
+    assert logits[0] > 0 > logits[1]
+    assert "teacher on" not in train(cli, corpus, student, "out=german", "language=de", *more, "--to", "encoder")
+
+
 def test_the_open_recipe_trains_on_open_text_alone(cli, corpus, tmp_path):
     for name in ("languages/de_nationalrat", "languages/zh_archivetw"):
         shutil.copytree(corpus / "ted", tmp_path / "data" / name)
@@ -134,7 +138,15 @@ def test_the_open_recipe_trains_on_open_text_alone(cli, corpus, tmp_path):
     # It teaches punctuation alone, so it needs no paragraphs.
     write(tmp_path / "data/languages/it_europarl/train/a.txt", "Cominciamo, se volete. Poi finiamo.")
     encoder = tiny_encoder(tmp_path / "encoder", "bert")
-    train(cli, tmp_path / "data", encoder, "out=out", "train.encoder.start_from=null", recipe="open")
+    train(
+        cli,
+        tmp_path / "data",
+        encoder,
+        "out=out",
+        "train.encoder.start_from=null",
+        "train.distillation=null",
+        recipe="open",
+    )
     text = "\n\n".join(paragraphs(random.Random(1)))
     assert speechseg.paragraph(text=text, model=tmp_path / "out/model").text == text
 
@@ -187,16 +199,17 @@ def test_the_clock_cuts_a_run_short():
     assert Position(step=5, seconds=60).share_of(Budget(minutes=1, steps=50)) == 1
 
 
-@pytest.mark.parametrize(
-    ("model", "file"), [("english", "train.yaml"), ("english-nc", "english-nc.yaml"), ("open", "open.yaml")]
-)
-def test_a_bundled_model_has_its_recipes_settings(model, file):
+@pytest.mark.parametrize("model", BUNDLED)
+def test_a_bundled_model_has_its_recipes_settings(model):
     from speechseg.training.settings import TrainSettings
 
-    recipe = TrainSettings(**yaml.safe_load((ROOT / "recipes" / file).read_text())["train"])
+    file = ROOT / "recipes" / f"{'train' if model == 'english' else model}.yaml"
+    recipe = TrainSettings(**yaml.safe_load(file.read_text())["train"])
     recorded = json.loads((BUNDLED[model] / "manifest.json").read_text())["training"]["settings"]
     # A manifest holds no paths, and so not the encoder's name.
     recorded["encoder"]["name"] = recipe.encoder.name
-    recorded["encoder"]["start_from"], recorded["tagger"]["name"] = recipe.encoder.start_from, recipe.tagger.name
+    recorded["encoder"]["start_from"] = recipe.encoder.start_from
+    if recipe.distillation:
+        recorded["distillation"]["teacher"]["model"] = recipe.distillation.teacher.model
     recorded["tagger"]["start_from"] = recipe.tagger.start_from
     assert TrainSettings(**recorded) == recipe

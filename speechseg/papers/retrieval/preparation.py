@@ -51,7 +51,7 @@ def paragraphed(documents: Sequence[Document], options: Options, cache: Cache) -
 
     found = _each("paragraphs", documents, key, Any, lambda document: record(assemble(pipeline(document))), cache)
     transcripts = map(as_transcript, found.values)
-    texts = [Text(one, models.for_language(one.language).encoder.count_tokens) for one in transcripts]
+    texts = [Text(one, models.for_language(one.language).count_tokens) for one in transcripts]
     return Timed(texts, found.seconds)
 
 

@@ -12,7 +12,6 @@ from speechseg.models.backbone import read_backbone
 from speechseg.models.chapters.model import Probe
 from speechseg.models.encoder import sentence_means
 from speechseg.models.model import Model
-from speechseg.models.runtime import start_session
 from speechseg.models.windows import pack
 from speechseg.training.chapters.excerpts import SENTENCES_BEFORE, Excerpt
 from speechseg.training.modernbert.graph import FROZEN_LAYERS, GraphBuilder
@@ -26,11 +25,11 @@ def excerpt_states(excerpts: Sequence[Excerpt], model: Model) -> Floats:
     """By excerpt and sentence. Only the frozen layers of the model's backbone are run."""
     assert model.backbone
     builder, encoder = GraphBuilder(read_backbone(model.backbone), {}), model.encoder
-    session = start_session(builder.finished(["ids"], {"frozen": builder.unit_states(FROZEN_LAYERS)}), builder.shared)
+    frozen = builder.opened(["ids"], {"frozen": builder.unit_states(FROZEN_LAYERS)})
 
     def read(excerpt: Excerpt) -> Floats:
         inputs = pack([encoder.tokenise(excerpt.sentences)], encoder.manifest.special)
-        return sentence_means(session.run(None, {"ids": inputs["ids"]})[0][0], inputs["marks"][0])
+        return sentence_means(frozen(inputs)[0][0], inputs["marks"][0])
 
     return np.array(map_in_threads(read, excerpts))
 

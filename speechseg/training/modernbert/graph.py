@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from speechseg.models.backbone import Weights
+from speechseg.models.backbone import EMBEDDINGS, Weights
+from speechseg.models.runtime import Graph, session_function, start_session
 from speechseg.training.modernbert.layers import MATRICES, Architecture, rotary_angles
 
 _FUSED = "com.microsoft"
 _OUT_OF_REACH = -1e9
 _TINY = 1e-12
+_BLOCK_TOKENS = 64
 FROZEN_LAYERS = 9
 """The chapter model reads the states after this many layers, which the bundled adapters leave as they are."""
 
@@ -27,14 +29,18 @@ def architecture_of(backbone: Weights) -> Architecture:
 
 
 class GraphBuilder:
-    """Its methods take and give the names of values. `trained` holds an adapter's low-rank factors and its head."""
+    """Its methods take and give the names of values. `trained` holds an adapter's low-rank factors and its head.
 
-    def __init__(self, backbone: Weights, trained: Mapping[str, NDArray[Any]]) -> None:
+    `in_blocks` spares a local layer the pairs of tokens that are out of reach. That pays from about 300 tokens.
+    """
+
+    def __init__(self, backbone: Weights, trained: Mapping[str, NDArray[Any]], in_blocks: bool = False) -> None:
         self._backbone, self._trained, self._architecture = backbone, trained, architecture_of(backbone)
+        self._in_blocks = in_blocks
         self._nodes: list[NodeProto] = []
         self._tensors: dict[str, TensorProto] = {}
         self._made: dict[str, list[str]] = {}
-        self.shared: Weights = {}
+        self._taken: Weights = {}
         """Those of the backbone's weights that the graph takes."""
 
     def add(self, kind: str, *inputs: str, **attributes: Any) -> str:
@@ -65,8 +71,8 @@ class GraphBuilder:
 
     def states(self, layers: int, asked: str | None = None) -> str:
         """After that many layers: those of all the tokens, or of the places `asked`."""
-        levels = self.add("Cast", self.add("Gather", self._shared("embeddings"), "ids"), to=TensorProto.FLOAT)
-        hidden = self.normed(levels, self._shared("embeddings.norm"))
+        levels = self.add("Cast", self.add("Gather", EMBEDDINGS, "ids"), to=TensorProto.FLOAT)
+        hidden = self.normed(levels, self._shared(f"{EMBEDDINGS}.norm"))
         for number in range(layers):
             hidden = self._layer(number, hidden, asked if number == layers - 1 else None)
         return hidden
@@ -80,15 +86,22 @@ class GraphBuilder:
         graph = helper.make_graph(
             [*self._nodes, *(helper.make_node("Identity", [value], [name]) for name, value in outputs.items())],
             self._architecture.base,
-            [helper.make_tensor_value_info(name, TensorProto.INT64, [1, f"{name}_length"]) for name in inputs],
+            [
+                *(helper.make_tensor_value_info(name, TensorProto.INT64, [1, f"{name}_length"]) for name in inputs),
+                helper.make_tensor_value_info(EMBEDDINGS, TensorProto.INT8, self._backbone[EMBEDDINGS].shape),
+            ],
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
             list(self._tensors.values()),
         )
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
         return bytes(helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString())
 
+    def opened(self, inputs: Sequence[str], outputs: Mapping[str, str]) -> Graph:
+        session = start_session(self.finished(inputs, outputs), self._taken)
+        return session_function(session, {EMBEDDINGS: self._backbone[EMBEDDINGS]})
+
     def _shared(self, name: str) -> str:
-        values = self.shared[name] = self._backbone[name]
+        values = self._taken[name] = self._backbone[name]
         tensor = TensorProto(name=name, dims=values.shape, data_type=helper.np_dtype_to_tensor_dtype(values.dtype))
         tensor.data_location = TensorProto.EXTERNAL
         tensor.external_data.add(key="location", value="backbone")
@@ -103,15 +116,15 @@ class GraphBuilder:
         (queries,) = self._project(number, "attention", picked(inputs), ("query",))
         keys, values = self._project(number, "attention", inputs, ("key", "value"))
         places = self._places()
-        attended = self.add(
-            "MultiHeadAttention",
-            self._rotated(number, queries, asked or places),
-            self._rotated(number, keys, places),
-            values,
-            *(["", "", self._reach(asked or places)] if self._architecture.is_local[number] else []),
-            num_heads=self._architecture.heads,
-            domain=_FUSED,
-        )
+        vectors = self._rotated(number, queries, asked or places), self._rotated(number, keys, places), values
+        is_local, heads = self._architecture.is_local[number], self._architecture.heads
+        if is_local and self._in_blocks and not asked:
+            attended = self._attended_in_blocks(*vectors)
+        else:
+            bias = []
+            if is_local:
+                bias = ["", "", self._reach(self.add("Reshape", asked or places, self.constant([1, 1, -1, 1])), places)]
+            attended = self.add("MultiHeadAttention", *vectors, *bias, num_heads=heads, domain=_FUSED)
         hidden = self.add("Add", picked(hidden), *self._project(number, "attended", attended, MATRICES["attended"]))
         up, gate = self._project(number, "mlp", self.normed(hidden, self._shared(f"{number}.mlp")), MATRICES["mlp"])
         gated = self.add("Mul", self.gelu(up), gate)
@@ -138,9 +151,38 @@ class GraphBuilder:
             products.append(product)
         return products
 
+    def _attended_in_blocks(self, queries: str, keys: str, values: str) -> str:
+        """Each block of tokens reads only the keys that one of them can reach."""
+        heads, width, reach = self._architecture.heads, self._architecture.width, self._architecture.reach
+        zero, one, last = self.constant(0), self.constant(1), self.add("Sub", self._length(), self.constant(1))
+        firsts = self.add("Range", zero, self._length(), self.constant(_BLOCK_TOKENS))
+
+        def places(margin: int) -> tuple[str, str]:
+            """A row a block: its places with a margin, and the nearest that are inside the window."""
+            offsets = self.add("Range", self.constant(-margin), self.constant(_BLOCK_TOKENS + margin), one)
+            wanted = self.add("Add", self.add("Unsqueeze", firsts, self.constant([1])), offsets)
+            return wanted, self.add("Clip", wanted, zero, last)
+
+        def blocks(vectors: str, margin: int) -> str:
+            by_head = self.add("Reshape", vectors, self.constant([-1, heads, width // heads]))
+            return self.add("Gather", self.add("Transpose", by_head, perm=[1, 0, 2]), places(margin)[1], axis=1)
+
+        # A place outside the window counts as out of every token's reach.
+        read = self.add("Where", self.add("Equal", *places(reach)), places(reach)[0], self.constant(-reach - 1))
+        bias = self._reach(
+            self.add("Unsqueeze", places(0)[1], self.constant([2])), self.add("Unsqueeze", read, self.constant([1]))
+        )
+        scale = (width // heads) ** -0.5
+        scores = self.add("FusedMatMul", blocks(queries, 0), blocks(keys, reach), transB=1, alpha=scale, domain=_FUSED)
+        attended = self.add("MatMul", self.add("Softmax", self.add("Add", scores, bias)), blocks(values, reach))
+        by_token = self.add("Transpose", attended, perm=[1, 2, 0, 3])
+        return self.add("Gather", self.add("Reshape", by_token, self.constant([1, -1, width])), self._places(), axis=1)
+
+    def _length(self) -> str:
+        return self.add("Gather", self.add("Shape", "ids"), self.constant(1))
+
     def _places(self) -> str:
-        length = self.add("Gather", self.add("Shape", "ids"), self.constant(1))
-        return self.add("Range", self.constant(0), length, self.constant(1))
+        return self.add("Range", self.constant(0), self._length(), self.constant(1))
 
     def _rotated(self, number: int, vectors: str, places: str) -> str:
         architecture = self._architecture
@@ -153,9 +195,8 @@ class GraphBuilder:
         tables = self.add("Cos", angles), self.add("Sin", angles)
         return self.add("RotaryEmbedding", vectors, self.constant([0]), *tables, domain=_FUSED)
 
-    def _reach(self, asked: str) -> str:
-        distances = self.add(
-            "Abs", self.add("Sub", self.add("Reshape", asked, self.constant([1, 1, -1, 1])), self._places())
-        )
+    def _reach(self, rows: str, columns: str) -> str:
+        """What to add to the attention scores between those places."""
+        distances = self.add("Abs", self.add("Sub", rows, columns))
         is_far = self.add("Greater", distances, self.constant(self._architecture.reach))
         return self.add("Where", is_far, self.constant(_OUT_OF_REACH), self.constant(0.0))

@@ -18,7 +18,6 @@ from torch.nn.utils.rnn import pad_sequence
 from speechseg.core.arrays import Integers
 from speechseg.errors import SpeechsegError
 from speechseg.models.backbone import Weights
-from speechseg.models.runtime import start_session
 from speechseg.training.fusion_inputs import STATE_SIZE
 from speechseg.training.modernbert.graph import FROZEN_LAYERS, GraphBuilder, architecture_of
 from speechseg.training.modernbert.layers import MATRICES, MAX_TOKENS, run_layer
@@ -41,9 +40,7 @@ class AdapterNetwork(Network):
         super().__init__(architecture.special, styles)
         self._backbone, self._upper = backbone, range(architecture.layers)[-adapted_layers:]
         builder = GraphBuilder(backbone, {})
-        self._lower = start_session(
-            builder.finished(["ids"], {"hidden": builder.states(self._upper.start)}), builder.shared
-        )
+        self._lower = builder.opened(["ids"], {"hidden": builder.states(self._upper.start)})
         self._frozen: dict[str, Tensor] = {}
         self.factors = nn.ParameterDict()
         for number in self._upper:
@@ -92,7 +89,7 @@ class AdapterNetwork(Network):
         """For each window: the state at each mark, beside that of the token after it."""
         found = []
         for own_ids, own_mask, own_marks in zip(ids, mask, marks, strict=True):
-            (lower,) = self._lower.run(None, {"ids": own_ids[None, own_mask > 0].cpu().numpy()})
+            (lower,) = self._lower({"ids": own_ids[None, own_mask > 0].cpu().numpy()})
             hidden, places = torch.from_numpy(lower[0]).to(self.device), own_marks[own_marks > 0]
             asked, back = torch.stack([places, places + 1], dim=1).unique(return_inverse=True)
             for number in self._upper:
@@ -112,7 +109,7 @@ class AdapterNetwork(Network):
 
     def exported(self) -> bytes:
         trained = {name: values.cpu().numpy() for name, values in self.state_dict().items()}
-        graph, width = GraphBuilder(self._backbone, trained), self._architecture.width
+        graph, width = GraphBuilder(self._backbone, trained, in_blocks=not self._is_tagger), self._architecture.width
 
         def linear(name: str, values: str) -> str:
             product = graph.add("MatMul", values, graph.add("Transpose", graph.trained(f"{name}.weight")))
