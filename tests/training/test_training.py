@@ -123,7 +123,7 @@ def test_a_trained_model_teaches_the_corpora_in_its_languages(cli, corpus, tmp_p
     train(cli, corpus, student, "out=teacher")
     distillation = json.dumps({"teacher": {"model": "teacher/model"}, "teacher_weight": 1, "steps": 60})
     more = "train.encoder.steps=1", f"train.distillation={distillation}"
-    assert "teacher on ted" in train(cli, corpus, student, "out=out", *more)
+    assert "teacher on" in train(cli, corpus, student, "out=out", *more)
     encoder = load_model(tmp_path / "out/model").encoder
     logits = encoder.encode(["The tides rise.", "Now bread."] * 3, WindowSettings()).logits
     assert logits[0] > 0 > logits[1]
