@@ -75,10 +75,7 @@ def main() -> None:
             costs.append(time.process_time() - started)
             paragraphs += final
             fed += [count] * len(final)
-        if [word.text for one in paragraphs for word in one.words] != [word.text for word in at_once.words]:
-            # A stream takes a label for a speaker's, where a single call may see that it comes only once.
-            print(f"{talk.id} is left out, as the two differ in their words")
-            continue
+        assert [word.text for one in paragraphs for word in one.words] == [word.text for word in at_once.words]
 
         whole.append(reference.counts(breaks_of(at_once.paragraphs)))
         streamed.append(reference.counts(breaks_of(paragraphs)))

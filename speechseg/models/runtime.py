@@ -59,7 +59,12 @@ def graph_function(path: Path, backbone: Path | None = None, layers: int | None 
 def session_function(session: Any, embeddings: Weights) -> Graph:
     """A backbone's embeddings are an input, since a session would keep a copy of them if they were its weights."""
     names = [taken.name for taken in session.get_inputs()]
-    return lambda inputs: session.run(None, {name: (embeddings | dict(inputs))[name] for name in names})
+
+    def run(inputs: Mapping[str, Integers]) -> Any:
+        given = {**embeddings, **inputs}
+        return session.run(None, {name: given[name] for name in names})
+
+    return run
 
 
 def damaged_model(path: Path) -> SpeechsegError:
