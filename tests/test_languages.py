@@ -1,9 +1,12 @@
 """The bundled models on other languages and scripts, and on words without punctuation."""
 
+import re
+
 import pytest
 
 import speechseg
 from speechseg import SpeechsegWarning
+from speechseg.core.transcript import join_words
 
 SENTENCES = {
     "de": ["Guten Abend, meine Damen und Herren.", "Heute sprechen wir z. B. über das Brot.", "Wer hat es gebacken?"],
@@ -59,6 +62,25 @@ def test_punctuating_says_when_it_lacks_the_language():
     bare = "i dag talar vi om brödet och om vem som har bakat det och varför det smakar så gott " * 2
     with pytest.warns(SpeechsegWarning, match="has not learnt to punctuate Swedish"):
         speechseg.paragraph(text=bare, punctuate=True)
+
+
+@pytest.mark.parametrize(
+    ("code", "bare"),
+    [
+        ("zh", "大家晚上好 欢迎来到这里 今天我们来谈一谈面包 它是一种很常见的食物 很多人每天都吃"),
+        ("ja", "今日はパンについてお話しします パンは世界中で食べられていますが 作り方は国によって違います"),
+    ],
+)
+def test_a_mark_takes_the_place_of_each_space_between_clauses(code, bare):
+    transcript = speechseg.paragraph(text=bare, language=code, punctuate=True)
+    assert " " not in transcript.text
+    assert all(re.search(f"{clause[-1]}[，、。？]", transcript.text) for clause in bare.split())
+    assert " ".join(join_words(sentence.original_words) for sentence in transcript.sentences) == bare
+
+
+def test_a_space_beside_a_latin_word_is_no_mark():
+    text = speechseg.paragraph(text="我们今天使用 Python 来写一个简单的程序", language="zh", punctuate=True).text
+    assert "使用 Python 来" in text
 
 
 def test_marks_and_capitals_are_written():

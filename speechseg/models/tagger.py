@@ -38,6 +38,10 @@ class WordTags:
     def end_logits(self) -> Floats:
         return np.asarray(np.logaddexp(*self.marks.T[tags.FULL_STOP :]) - np.logaddexp(*self.marks.T[: tags.FULL_STOP]))
 
+    @property
+    def mark_logits(self) -> Floats:
+        return np.asarray(np.logaddexp.reduce(self.marks.T[tags.COMMA :]) - self.marks.T[tags.NO_MARK])
+
 
 @dataclass(frozen=True)
 class Tagger:
@@ -54,13 +58,21 @@ class Tagger:
         logits = with_pauses(predicted.end_logits, gaps.pauses, gaps.word_level, self.sentences)
         # Whatever the model learnt of pauses, it learnt from English.
         if not is_english:
-            logits = predicted.end_logits + gaps.evidence
+            logits = predicted.end_logits + gaps.end_evidence
         ends = {start - 1 for start in sentence_starts(logits, words, self.sentences.threshold)}
         doubts = [*sigmoid(-logits[:-1]).round(3).tolist(), 0.0]
         ends.add(len(words) - 1)
+        has_comma = sigmoid(predicted.mark_logits + gaps.comma_evidence) > self.manifest.comma_threshold
+        is_question = question_share(predicted.marks) > self.manifest.question_threshold
+
+        def mark(index: int) -> Mark | None:
+            if index in ends:
+                return "question_mark" if is_question[index] else "full_stop"
+            return "comma" if has_comma[index] else None
+
         return [
-            Restored(self._mark(marks, index in ends), self._cased(word, cases, is_english), doubts[index])
-            for index, (word, marks, cases) in enumerate(zip(words, predicted.marks, predicted.cases, strict=True))
+            Restored(mark(index), self._cased(word, predicted.cases[index], is_english), doubts[index])
+            for index, word in enumerate(words)
         ]
 
     def tag(self, words: Sequence[str]) -> WordTags:
@@ -89,11 +101,6 @@ class Tagger:
         by_piece = np.vstack([*map_in_threads(forward, range(0, len(pieces.ids), step)), unmarked])
         # INSIDE_A_PIECE picks the last row.
         return np.asarray(by_piece[pieces.ends])
-
-    def _mark(self, marks: Floats, ends_sentence: bool) -> Mark | None:
-        if ends_sentence:
-            return "question_mark" if question_share(marks) > self.manifest.question_threshold else "full_stop"
-        return "comma" if -np.expm1(marks[tags.NO_MARK]) > self.manifest.comma_threshold else None
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from speechseg.core.transcript import Edit, Paragraph, Sentence, Suggestion, Wor
 from speechseg.text.changes import NUMERALS, composed
 from speechseg.text.changes import USER as USER
 from speechseg.text.matching import letters
-from speechseg.text.tokens import as_words
+from speechseg.text.tokens import as_words, is_full_width_mark
 from speechseg.text.word_times import holding
 
 _Span = TypeVar("_Span", Edit, Suggestion)
@@ -39,7 +39,9 @@ def with_changes(sentences: Sequence[Sentence], changes: Sequence[Change]) -> li
     for change, places in composed(changes):
         replaced, new = [words[place] for place in places], as_words(change.text)
         if new and replaced:
-            new[-1] = replace(new[-1], space_after=replaced[-1].space_after)
+            # A mark of full width takes the place of the space that stood for it.
+            gains_mark = is_full_width_mark(new[-1].text[-1]) and not is_full_width_mark(replaced[-1].text[-1])
+            new[-1] = replace(new[-1], space_after=replaced[-1].space_after and not gains_mark)
         new = _on_times(new, replaced, sentences[bisect_right(offsets, change.first) - 1], change.source)
         is_word_for_word = len(new) == len(replaced)
         for first, stop in _runs(places, edges) or [(change.first, change.stop)]:

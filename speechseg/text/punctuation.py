@@ -16,7 +16,7 @@ from speechseg.lang.english import ENGLISH
 from speechseg.lang.language import Language
 from speechseg.text.nonspeech import has_letters, spoken_flags
 from speechseg.text.sentences import unpunctuated_spans
-from speechseg.text.speech_ends import end_evidence, has_bare_segments
+from speechseg.text.speech_ends import comma_evidence, end_evidence, has_bare_segments
 from speechseg.text.stops import has_final_mark
 
 Mark: TypeAlias = Literal["comma", "full_stop", "question_mark"]
@@ -34,8 +34,9 @@ class Gaps(NamedTuple):
 
     pauses: Floats
     word_level: bool
-    evidence: Floats
+    end_evidence: Floats
     """What the times and the layout add to the logit of an end, by fixed weights."""
+    comma_evidence: Floats
 
 
 class Punctuation(NamedTuple):
@@ -72,11 +73,12 @@ def restore(
     is_bare = has_bare_segments(sentences, language)
     unmarked = set(pairwise(sentences.spoken_offsets) if is_bare else unpunctuated_spans(sentences, texts))
     times, numbers = sentences.timeline, {start: number for number, start in enumerate(sentences.spoken_offsets)}
-    evidence = cache(lambda: end_evidence(sentences, language))
+    evidence = cache(lambda: (end_evidence(sentences, language), comma_evidence(sentences, language)))
     for spans, lacks_case in _stretches(sentences, unmarked):
         first, stop = spans[0][0], spans[-1][1]
         said = [word.text for word in sentences.spoken[first:stop]]
-        restored = restorer(said, Gaps(times.pauses[first:stop], times.word_level, evidence()[first:stop]))
+        ends, commas = (values[first:stop] for values in evidence())
+        restored = restorer(said, Gaps(times.pauses[first:stop], times.word_level, ends, commas))
         names = is_learnt and (lacks_case or not any(map(_has_own_capital, said[1:])))
         for start, end in spans:
             own = restored[start - first : end - first]

@@ -35,6 +35,10 @@ def is_unspaced(character: str) -> bool:
     return not character.isascii() and bool(_UNSPACED.match(character))
 
 
+def is_full_width_mark(character: str) -> bool:
+    return character in _FULL_WIDTH_MARKS
+
+
 def split_words(text: str) -> list[tuple[str, bool]]:
     """Each word, and whether white space or the text's end follows it."""
     if text.isascii() or not _UNSPACED.search(text):

@@ -40,7 +40,8 @@ def calibrate(tagger: Tagger, dev: Sequence[Iterable[Document]]) -> Calibrated:
 
     inside, has_case = sigmoid(logits) <= sentences.threshold, cases != IGNORED
     rows = np.concatenate([own.marks for own in predicted])
-    any_mark, is_question = -np.expm1(rows[:, tags.NO_MARK]), marks[~inside] == tags.QUESTION_MARK
+    any_mark = sigmoid(np.concatenate([own.mark_logits for own in predicted]))
+    is_question = marks[~inside] == tags.QUESTION_MARK
     capital = -np.expm1([word[0, tags.LOWER] for own in predicted for word in own.cases])
     comma_threshold, figures["dev_comma_f1"] = _best_threshold(any_mark[inside], marks[inside] == tags.COMMA)
     capital_threshold, figures["dev_capital_f1"] = _best_threshold(capital[has_case], cases[has_case] != tags.LOWER)

@@ -21,6 +21,7 @@ _QUESTION = regex.compile("[?？؟]")
 _STOP = regex.compile("[;!；！。]")
 _COMMA = regex.compile(r"[,:]\S*\s|[，、：—–،]|--|\s-\s")
 _MIN_SPELLINGS = 3
+_SHORT_SHARE = 0.12
 
 
 class TaggedToken(NamedTuple):
@@ -52,7 +53,7 @@ def tagged(sentence: str) -> list[TaggedToken]:
 def tag_stream(
     corpora: Sequence[Sequence[LabelledText]], shares: Sequence[float], tokenizer: Tokenizer, size: int, seed: int
 ) -> Iterator[TagWindow]:
-    """Windows start and stop anywhere in a sentence, as they do in use."""
+    """Windows start and stop anywhere in a sentence, as they do in use. Some are as short as a text of a few words."""
 
     def windows(text: LabelledText, style: int, draw: random.Random) -> Iterator[TagWindow]:
         tokens = [token for sentence in text.sentences for token in tagged(sentence)]
@@ -60,13 +61,18 @@ def tag_stream(
         labels = {
             end: (token.mark, after.case) for end, (token, after) in zip(pieces.ends, pairwise(tokens), strict=False)
         }
+        sentence_ends = {end for end, (mark, _) in labels.items() if mark >= tags.FULL_STOP} - {tags.INSIDE_A_PIECE}
         span = size - 2
         spare = len(pieces.ids) % span if len(pieces.ids) > span else 0
         for first in range(draw.randint(0, spare), max(1, len(pieces.ids) - span + 1), span):
-            if ends := [end for end in range(first, first + span) if end in labels]:
+            start, stop = first, first + span
+            if draw.random() < _SHORT_SHARE:
+                start = next((end + 1 for end in range(first, stop) if end in sentence_ends), first)
+                stop = start + round(span ** draw.uniform(0.3, 0.9))
+            if ends := [end for end in range(start, stop) if end in labels]:
                 yield TagWindow(
-                    ids=pieces.ids[first : first + span],
-                    ends=[end - first for end in ends],
+                    ids=pieces.ids[start:stop],
+                    ends=[end - start for end in ends],
                     marks=[labels[end][0] for end in ends],
                     next_cases=[labels[end][1] for end in ends],
                 )

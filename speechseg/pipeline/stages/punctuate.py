@@ -15,7 +15,7 @@ from speechseg.text.sentences import find_starts, split_sentences
 
 class Punctuate(Stage):
     name = "punctuate"
-    version = 5
+    version = 6
     requires = ("words",)
     uses = ("language", "breaks", "speaker_changes")
     provides = ("punctuated", "end_doubts", "sentence_starts")
