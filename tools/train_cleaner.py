@@ -13,7 +13,8 @@ import gzip
 from pathlib import Path
 
 from speechseg.models.cleaner import GRAPH, MANIFEST, CleanerManifest
-from speechseg.models.registry import BUNDLED, load_model
+from speechseg.models.model import load_model
+from speechseg.models.registry import BUNDLED
 from speechseg.training.cleaner import LAYERS, DisfluentText, exported, fit_head, read_examples
 
 CORPORA = ("ami", "rev")

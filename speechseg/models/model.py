@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from speechseg.core.digests import digest, file_digest
@@ -60,7 +60,7 @@ class Model:
     @cached_property
     def _lender(self) -> Model | None:
         name = self.manifest.tagger.model
-        return Model(BUNDLED[name]) if name else None
+        return load_model(BUNDLED[name]) if name else None
 
     @cached_property
     def text_identity(self) -> str:
@@ -74,3 +74,14 @@ class Model:
         fusion = self.manifest.fusion and file_digest(self.folder / FUSION_GRAPH)
         settings = self.manifest.model_dump(mode="json", include={"fusion", "languages", "pitch_tracker"})
         return digest(self.text_identity, fusion, settings)
+
+
+def load_model(folder: Path) -> Model:
+    """One process loads a model once, unless its files change."""
+    stamps = tuple(file.stat().st_mtime_ns for file in sorted(folder.glob("*")) if file.suffix in (".json", ".onnx"))
+    return _loaded(folder, stamps)
+
+
+@lru_cache(maxsize=4)
+def _loaded(folder: Path, stamps: tuple[int, ...]) -> Model:
+    return Model(folder)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
 from speechseg.errors import SpeechsegError
 from speechseg.models.manifest import BUNDLED, MANIFEST
-from speechseg.models.model import Model
+from speechseg.models.model import Model, load_model
 
 DEFAULTS = [BUNDLED["english"], BUNDLED["multilingual"], BUNDLED["open"]]
 """In order of preference: a recording gets the first that knows its language."""
@@ -53,14 +52,3 @@ class ModelChoice:
     @property
     def _folders(self) -> list[Path]:
         return [self.folder] if self.folder else list(self.defaults)
-
-
-def load_model(folder: Path) -> Model:
-    """One process loads a model once, unless its files change."""
-    stamps = tuple(file.stat().st_mtime_ns for file in sorted(folder.glob("*")) if file.suffix in (".json", ".onnx"))
-    return _loaded(folder, stamps)
-
-
-@lru_cache(maxsize=4)
-def _loaded(folder: Path, stamps: tuple[int, ...]) -> Model:
-    return Model(folder)

@@ -10,7 +10,8 @@ from speechseg.io.writers import WRITERS
 from speechseg.io.writers.extras import Extras
 from speechseg.models.chapters.topics import topic_changes
 from speechseg.models.manifest import BUNDLED
-from speechseg.models.registry import ModelChoice, load_model
+from speechseg.models.model import load_model
+from speechseg.models.registry import ModelChoice
 from speechseg.settings import WriterOptions
 from speechseg.text.chunking import TokenLimits
 

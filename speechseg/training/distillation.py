@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,7 +22,8 @@ class Teacher:
     key: str
     cache: Cache
     """Scoring a corpus takes hours, so each document's logits are kept."""
-    languages: Sequence[str] | None = None
+    knows: Callable[[str], bool]
+    """Whether it can teach a language."""
 
     def logits(self, texts: Sequence[LabelledText], corpus: str) -> list[Floats]:
         """For each text, one for each gap between its sentences."""

@@ -29,7 +29,8 @@ from speechseg.models.manifest import (
     TaggerManifest,
     borrowed_tagger,
 )
-from speechseg.models.registry import load_model, model_folder
+from speechseg.models.model import load_model
+from speechseg.models.registry import model_folder
 from speechseg.models.runtime import graph_function
 from speechseg.models.tagger import Tagger
 from speechseg.models.tokens import TOKENIZER
@@ -117,7 +118,7 @@ class Training:
         teacher = self._teacher(settings.teacher)
         return [
             with_soft_targets(corpus.texts, teacher.logits(corpus.texts, corpus.settings.name), settings.teacher_weight)
-            if corpus.settings.share and (teacher.languages is None or corpus.language in teacher.languages)
+            if corpus.settings.share and teacher.knows(corpus.language)
             else corpus.texts
             for corpus in self._corpora
         ]
@@ -125,14 +126,16 @@ class Training:
     def _teacher(self, settings: TeacherSettings) -> Teacher:
         if settings.model:
             model = load_model(model_folder(settings.model))
-            return Teacher(model.encoder, model.text_identity, self._cache, model.manifest.languages)
+            return Teacher(model.encoder, model.text_identity, self._cache, model.knows)
 
         def train(run: TrainingRun) -> dict[str, Any]:
             texts = [corpus.texts for corpus in self._corpora]
             return self._train_encoder(texts, settings.as_encoder(), run).encoder.manifest.model_dump()
 
         folder, manifest = self._trained("encoder", [self._mixture, settings.model_dump()], train, "teacher")
-        return Teacher(Encoder.load(folder, EncoderManifest(**manifest)), folder.name, self._cache)
+        return Teacher(
+            Encoder.load(folder, EncoderManifest(**manifest)), folder.name, self._cache, lambda language: True
+        )
 
     def _encoder_round(self, settings: EncoderSettings, key: object, texts: Callable[[], _Texts]) -> None:
         earlier = self._folders.get("encoder")

@@ -3,7 +3,8 @@ import json
 import pytest
 
 import speechseg
-from speechseg.models.registry import BUNDLED, load_model
+from speechseg.models.model import load_model
+from speechseg.models.registry import BUNDLED
 from tests.builders import TALK_TEXT, write
 
 

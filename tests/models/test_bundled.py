@@ -11,7 +11,8 @@ import pytest
 import speechseg
 from speechseg.io.objects import documents_from_text
 from speechseg.models.inputs import FusionInputs, kind_of
-from speechseg.models.registry import BUNDLED, load_model
+from speechseg.models.model import load_model
+from speechseg.models.registry import BUNDLED
 from speechseg.pipeline.runner import Pipeline
 from speechseg.settings import Options
 from tests.builders import TALK, write

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from speechseg.core.layers import Encoded
 from speechseg.core.threads import in_background
-from speechseg.models.registry import BUNDLED, load_model
+from speechseg.models.model import load_model
+from speechseg.models.registry import BUNDLED
 from speechseg.models.tokens import tokenise
 from speechseg.models.weighting import EdgeLoss, position_weights
 from speechseg.models.windows import Overlap, SpecialTokens, Window, pack, plan_windows, shorten

@@ -3,7 +3,8 @@ import pytest
 
 pytest.importorskip("sklearn", reason="the [train] extra is not installed")
 
-from speechseg.models.registry import BUNDLED, load_model
+from speechseg.models.model import load_model
+from speechseg.models.registry import BUNDLED
 from speechseg.training.distillation import with_soft_targets
 from speechseg.training.examples import LabelledText, Windowing
 

@@ -11,7 +11,8 @@ import pytest
 import yaml
 
 import speechseg
-from speechseg.models.registry import BUNDLED, load_model
+from speechseg.models.model import load_model
+from speechseg.models.registry import BUNDLED
 from speechseg.settings import WindowSettings
 from speechseg.workflows.recipe import load_recipe
 from tests.builders import ROOT, write

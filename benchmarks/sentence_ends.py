@@ -1,0 +1,53 @@
+"""On automatic captions: how many sentence ends are wrong, and how many paragraphs open inside a true sentence.
+
+python benchmarks/sentence_ends.py DATA/ted_asr/test.jsonl.gz [--limit N] [--model english-nc]
+"""
+
+from __future__ import annotations
+
+import argparse
+import gzip
+import json
+from collections.abc import Iterable
+from itertools import accumulate, islice
+from pathlib import Path
+
+import speechseg
+from speechseg.evaluation.metrics import report
+from speechseg.evaluation.scoring import Reference
+
+
+def starts_of(lengths: Iterable[int]) -> list[int]:
+    return list(accumulate(lengths))[:-1]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--limit", type=int)
+    parser.add_argument("--model")
+    arguments = parser.parse_args()
+    with gzip.open(arguments.corpus, "rt", encoding="utf-8") as lines:
+        talks = list(map(json.loads, islice(lines, arguments.limit)))
+
+    counts, are_wrong = [], {"sentence ends": [], "paragraph breaks": []}
+    for talk in talks:
+        texts = [" ".join(cue["text"] for cue in paragraph) for paragraph in talk["paragraphs"]]
+        transcript = speechseg.paragraph(text=" ".join(texts), model=arguments.model)
+        assert transcript.text.split() == " ".join(texts).split()
+        reference = Reference(talk["sentence_starts"], starts_of(len(text.split()) for text in texts))
+        ends, breaks = (
+            starts_of(len(part.text.split()) for part in parts)
+            for parts in (transcript.sentences, transcript.paragraphs)
+        )
+        counts.append(reference.counts(breaks))
+        for flags, found in zip(are_wrong.values(), (ends, breaks), strict=True):
+            flags += [start not in reference.gaps for start in found]
+
+    print(f"{len(talks)} talks:", report(counts))
+    for name, flags in are_wrong.items():
+        print(f"{sum(flags):,} of {len(flags):,} {name} are inside a true sentence: {sum(flags) / len(flags):.1%}")
+
+
+if __name__ == "__main__":
+    main()
