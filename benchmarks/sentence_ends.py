@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import gzip
 import json
+from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, islice
 from pathlib import Path
@@ -30,7 +31,7 @@ def main() -> None:
     with gzip.open(arguments.corpus, "rt", encoding="utf-8") as lines:
         talks = list(map(json.loads, islice(lines, arguments.limit)))
 
-    counts, are_wrong = [], {"sentence ends": [], "paragraph breaks": []}
+    counts, tallies = [], {"sentence ends": Counter(), "paragraph breaks": Counter()}
     for talk in talks:
         texts = [" ".join(cue["text"] for cue in paragraph) for paragraph in talk["paragraphs"]]
         transcript = speechseg.paragraph(text=" ".join(texts), model=arguments.model)
@@ -41,12 +42,14 @@ def main() -> None:
             for parts in (transcript.sentences, transcript.paragraphs)
         )
         counts.append(reference.counts(breaks))
-        for flags, found in zip(are_wrong.values(), (ends, breaks), strict=True):
-            flags += [start not in reference.gaps for start in found]
+        for tally, found in zip(tallies.values(), (ends, breaks), strict=True):
+            wrong = set(found).difference(reference.gaps)
+            tally.update(found=len(found), wrong=len(wrong), early=sum(start + 1 in reference.gaps for start in wrong))
 
     print(f"{len(talks)} talks:", report(counts))
-    for name, flags in are_wrong.items():
-        print(f"{sum(flags):,} of {len(flags):,} {name} are inside a true sentence: {sum(flags) / len(flags):.1%}")
+    for name, tally in tallies.items():
+        found, wrong, early = tally["found"], tally["wrong"], tally["early"]
+        print(f"{wrong:,} of {found:,} {name} ({wrong / found:.1%}) are inside a true sentence; {early} a word early")
 
 
 if __name__ == "__main__":

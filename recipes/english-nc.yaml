@@ -44,4 +44,4 @@ train:
     minutes: 60
   fusion:
     dampings: [0.3, 1.0]
-    doubt_cost: 1
+    doubt_cost: 4

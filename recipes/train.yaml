@@ -51,4 +51,4 @@ train:
     # Talks would take a higher threshold, and lectures a lower one.
     thresholds: [0.31]
     dampings: [1.0]
-    doubt_cost: 1
+    doubt_cost: 4
