@@ -10,7 +10,7 @@ corpus: null
 out: runs/english-nc
 seed: 0
 # Of each corpus. The budget covers fewer than this.
-limit: 400
+limit: 1500
 train:
   name: english-nc
   languages: [en]
@@ -32,7 +32,7 @@ train:
     learning_rate: 1.2e-4
     batch: 5
     bare_share: 0
-    steps: 662
+    steps: 2213
     minutes: 180
   tagger:
     start_from: english

@@ -17,9 +17,10 @@ train:
   # Their dev splits are like them, so other corpora choose the thresholds.
   text:
     # The teacher scores every English text, hence their limits.
-    - {name: open/pm_australia, limit: 26, share: 0.22, tagger_share: 0.02, set_aside: 0.15, by_speaker: false, use_dev: false}
-    - {name: changelog, limit: 120, share: 0.22, tagger_share: 0.05, set_aside: 0.15, by_speaker: false, use_dev: false}
-    - {name: open/bitcoin_talks, limit: 24, share: 0.18, tagger_share: 0, set_aside: 0, use_dev: false}
+    - {name: open/pm_australia, limit: 64, share: 0.24, tagger_share: 0.02, set_aside: 0.07, by_speaker: false, use_dev: false}
+    - {name: changelog, limit: 340, share: 0.3, tagger_share: 0.05, set_aside: 0.06, by_speaker: false, use_dev: false}
+    - {name: whitehouse, limit: 40, share: 0.16, tagger_share: 0, set_aside: 0, use_dev: false}
+    - {name: open/bitcoin_talks, limit: 50, share: 0.24, tagger_share: 0, set_aside: 0, use_dev: false}
     - {name: languages/de_nationalrat, share: 0.14, tagger_share: 0.14, set_aside: 0.03, by_speaker: false}
     - {name: languages/fr_questions, share: 0.09, tagger_share: 0.11, set_aside: 0.03, by_speaker: false, use_dev: false}
     - {name: languages/fr_mariage, share: 0.02, tagger_share: 0.02, set_aside: 0, use_dev: false}
@@ -32,7 +33,7 @@ train:
     - {name: languages/tr_tbmm, limit: 200, share: 0.03, tagger_share: 0.035, set_aside: 0, use_dev: false}
     - {name: languages/ar_wikipedia, limit: 150, share: 0.02, tagger_share: 0.03, set_aside: 0, use_dev: false}
     - {name: languages/ko_presidents, limit: 150, share: 0.04, tagger_share: 0.035, set_aside: 0.02, by_speaker: false, use_dev: false}
-    - {name: languages/ja_tokyo, limit: 350, share: 0.06, tagger_share: 0.055, set_aside: 0.02, by_speaker: false, use_dev: false}
+    - {name: languages/ja_tokyo, limit: 350, share: 0.06, tagger_share: 0.07, set_aside: 0.02, by_speaker: false, use_dev: false}
     - {name: languages/zh_archivetw, limit: 150, share: 0.03, tagger_share: 0.03, set_aside: 0.05, by_speaker: false}
     - {name: languages/zh_workreports, limit: 40, share: 0.03, tagger_share: 0.025, set_aside: 0, use_dev: false}
   # These choose thresholds, and train nothing.
@@ -47,7 +48,7 @@ train:
     start_from: open
     embedding_group: 4
     learning_rate: 1.5e-4
-    batch: 3
+    batch: 4
     tag_windows: 6
     bare_share: 0
     switched_share: 0.15
@@ -55,7 +56,7 @@ train:
     minutes: 240
   distillation:
     teacher: {model: english}
-    steps: 704
+    steps: 1987
     minutes: 240
   fusion:
     # The cue phrases are English, and the encoder's states would teach it these corpora's house styles.

@@ -52,7 +52,7 @@ class Tagger:
     sentences: SentenceManifest
 
     def restore(self, words: Sequence[str], gaps: Gaps, is_english: bool) -> list[Restored]:
-        # Training never ends a window with its sentence, so the text's own opening stands in for what follows.
+        # Training seldom ends a window with its sentence, so the text's own opening stands in for what follows.
         followed = self.tag([*words, *words[:_WORDS_TO_FOLLOW]])
         predicted = WordTags(followed.marks[: len(words)], followed.cases[: len(words)])
         logits = with_pauses(predicted.end_logits, gaps.pauses, gaps.word_level, self.sentences)

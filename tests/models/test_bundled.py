@@ -11,6 +11,7 @@ import pytest
 import speechseg
 from speechseg.io.objects import documents_from_text
 from speechseg.models.inputs import FusionInputs, kind_of
+from speechseg.models.manifest import borrowed_tagger
 from speechseg.models.model import load_model
 from speechseg.models.registry import BUNDLED
 from speechseg.pipeline.runner import Pipeline
@@ -78,6 +79,11 @@ def test_the_default_models_allow_commercial_use_and_never_saw_ted_or_ocw():
         manifest = load_model(BUNDLED[name]).manifest
         assert manifest.commercial_use
         assert not {corpus["name"] for corpus in manifest.training["settings"]["text"]} & {"ted", "ocw"}
+
+
+def test_multilingual_describes_the_tagger_that_it_borrows():
+    manifest = load_model(BUNDLED["multilingual"]).manifest
+    assert manifest.model_dump(include={"tagger", "sentences"}) == borrowed_tagger("open")
 
 
 def test_a_style_is_a_small_folder_over_the_bundled_backbone(cli, tmp_path):
