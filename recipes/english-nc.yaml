@@ -33,7 +33,7 @@ train:
     batch: 5
     bare_share: 0
     steps: 2213
-    minutes: 180
+    minutes: 360
   tagger:
     start_from: english
     adapted_layers: 16
