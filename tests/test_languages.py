@@ -58,6 +58,11 @@ def test_a_model_says_when_it_lacks_the_language():
         speechseg.paragraph(text=text_in("ru"), model="english")
 
 
+def test_a_model_of_several_languages_leaves_another_language_as_it_is():
+    with pytest.warns(SpeechsegWarning, match="it is in Hindi, and the model 'multilingual' knows German, Spanish, "):
+        assert speechseg.paragraph(text=text_in("hi"), model="multilingual").language == "hi"
+
+
 def test_punctuating_says_when_it_lacks_the_language():
     bare = "i dag talar vi om brödet och om vem som har bakat det och varför det smakar så gott " * 2
     with pytest.warns(SpeechsegWarning, match="has not learnt to punctuate Swedish"):

@@ -50,7 +50,7 @@ def _clause_spaces(sentences: Sentences) -> Flags:
         word.space_after and is_unspaced(word.text[-1]) and is_unspaced(following.text[0])
         for word, following in pairwise(sentences.spoken)
     )
-    is_spaced = np.array([*spaces, False])
+    is_spaced: Flags = np.array([*spaces, False])
     # One that puts spaces between all words means nothing by them.
     return is_spaced & bool(is_spaced.mean() < _FEW_MARKED)
 

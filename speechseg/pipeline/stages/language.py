@@ -28,8 +28,8 @@ class DetectLanguage(Stage):
         model = self.resources.models.for_language(language.code)
         if model.knows(language.code):
             return replace(document, language=language.tag)
-        known = get_language(present(model.manifest.languages)[0])
-        warning = (
-            f"it is in {language.name}, and the model '{model.manifest.name}' knows {known.name}; leave out --model"
-        )
-        return replace(document, language=known.code).with_warnings(warning)
+        known = [get_language(code) for code in present(model.manifest.languages)]
+        names = ", ".join(one.name for one in known)
+        warning = f"it is in {language.name}, and the model '{model.manifest.name}' knows {names}; leave out --model"
+        # To name a model of one language is to say which is meant.
+        return replace(document, language=known[0].code if len(known) == 1 else language.tag).with_warnings(warning)
