@@ -80,6 +80,7 @@ def groups(corpora: FusionCorpora, recipe: Recipe) -> None:
     def columns(network: Ensemble) -> Columns:
         fit = ProsodyFit(network, spoken(corpora), recipe.train.fusion.audio_penalty, corpora.timed_text)
         heard = fit.posteriors(fit.held_out_weights(network.inputs.prosody))
+        network.prosody.copy_(fit.weights(network.inputs.prosody))
         dev = {name: all_counts(*case, decoding) for name, case in dev_cases(corpora.dev, network).items()}
         return dev | audio_columns(corpora, heard, decoding)
 
@@ -88,9 +89,9 @@ def groups(corpora: FusionCorpora, recipe: Recipe) -> None:
     print_row("all", baseline := columns(whole))
     for group in GROUPS:
         left_out = ("pauses", "read_aloud") if group == "pauses" else (group,)
-        inputs = inputs_without(left_out)
+        inputs = inputs_without([*recipe.train.fusion.leave_out, *left_out], has_timed_text=not corpora.timed_text)
         # The prosodic weights are fitted last, so the network below them needs no retraining.
-        is_same_network = (inputs.text, inputs.timing) == (inputs_without(()).text, inputs_without(()).timing)
+        is_same_network = (inputs.text, inputs.timing) == (whole.inputs.text, whole.inputs.timing)
         network = with_prosody(whole, inputs.prosody) if is_same_network else fitted(corpora, recipe, *left_out)
         print_row(f"without {group}", columns(network), baseline)
 
