@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 
 import pandas as pd
@@ -28,6 +29,11 @@ def jobs_of(*paths: Path, limit: int | None = None) -> list[Job]:
 
 def as_job(document: Document, audio: Path | None = None) -> Job:
     return Job(Recording(PurePosixPath(document.id), audio=(audio,) if audio else ()), document)
+
+
+def starts_of(lengths: Iterable[int]) -> list[int]:
+    """Where each part opens, the first aside."""
+    return list(accumulate(lengths))[:-1]
 
 
 def untimed(document: Document) -> Document:

@@ -9,17 +9,14 @@ import argparse
 import gzip
 import json
 from collections import Counter
-from collections.abc import Iterable
-from itertools import accumulate, islice
+from itertools import islice
 from pathlib import Path
+
+from common import starts_of
 
 import speechseg
 from speechseg.evaluation.metrics import report
 from speechseg.evaluation.scoring import Reference
-
-
-def starts_of(lengths: Iterable[int]) -> list[int]:
-    return list(accumulate(lengths))[:-1]
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
-from common import jobs_of, untimed
+from common import jobs_of, starts_of, untimed
 
 import speechseg
 from speechseg.core.document import Document
@@ -42,7 +42,7 @@ def joined(talks: Sequence[Document]) -> Document:
 
 
 def breaks_of(paragraphs: Sequence[speechseg.Paragraph]) -> list[int]:
-    return list(accumulate(len(paragraph.words) for paragraph in paragraphs))[:-1]
+    return starts_of(len(paragraph.words) for paragraph in paragraphs)
 
 
 def main() -> None:

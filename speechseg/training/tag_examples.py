@@ -61,7 +61,7 @@ def tag_stream(
         labels = {
             end: (token.mark, after.case) for end, (token, after) in zip(pieces.ends, pairwise(tokens), strict=False)
         }
-        sentence_ends = {end for end, (mark, _) in labels.items() if mark >= tags.FULL_STOP} - {tags.INSIDE_A_PIECE}
+        sentence_ends = {end for end, (mark, _) in labels.items() if mark >= tags.FULL_STOP}
         span = size - 2
         spare = len(pieces.ids) % span if len(pieces.ids) > span else 0
         for first in range(draw.randint(0, spare), max(1, len(pieces.ids) - span + 1), span):
